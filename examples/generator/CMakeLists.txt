@@ -1,0 +1,2 @@
+add_executable(generate_graph generate_graph.cpp)
+target_compile_features(generate_graph PRIVATE cxx_std_17)
