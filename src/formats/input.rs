@@ -1,0 +1,31 @@
+//! Turns a file into UTF-8: gzip by its name, UTF-16 by its byte-order mark.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+use super::error::Fault;
+
+pub(super) fn open(path: &Path) -> Result<File, Fault> {
+    File::open(path).map_err(|error| Fault::of_file(format!("cannot open the file: {error}")))
+}
+
+pub(super) fn is_compressed(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+pub(super) fn decode<'a>(bytes: impl Read + 'a, compressed: bool) -> impl Read + 'a {
+    let bytes: Box<dyn Read + 'a> = if compressed {
+        Box::new(MultiGzDecoder::new(bytes))
+    } else {
+        Box::new(bytes)
+    };
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+}
