@@ -1,0 +1,7 @@
+/* Every call of graphcomm except HPCGraph's, which graphcomm/hpcgraph.h declares. */
+#ifndef GRAPHCOMM_GRAPHCOMM_H
+#define GRAPHCOMM_GRAPHCOMM_H
+
+#include "generated/library.h"
+
+#endif

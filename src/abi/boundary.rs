@@ -1,0 +1,59 @@
+//! The one way in: no panic gets past it, and every error becomes a class and a text.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char, c_int};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use crate::error::{Class, Error, Result};
+use crate::mpi::{Comm, SUCCESS, error_code};
+use crate::transport::Context;
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// An exported function that is running.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub name: &'static str,
+}
+
+impl Call {
+    /// Enters the collective part of the call. `agreed` names the arguments that must be the same
+    /// on every rank. Check purely local arguments first: this may wait for the other ranks.
+    #[inline]
+    pub fn context<'c>(self, comm: &'c Comm, _agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
+        Context::of(comm)
+    }
+}
+
+/// Runs the body of an exported function. An error's text starts with the function's name.
+#[inline]
+pub fn guard<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(|| body(Call { name })))
+        .unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+            Err(Class::Intern.because(format!("internal error: {text}")))
+        })
+        .map_err(|error| remember(error.within(name)))
+}
+
+/// [`guard`] for the functions that return an MPI error class.
+#[inline]
+pub fn call(name: &'static str, body: impl FnOnce(Call) -> Result<()>) -> c_int {
+    guard(name, body).map_or_else(|error| error_code(error.class()), |()| SUCCESS)
+}
+
+#[cold]
+fn remember(error: Error) -> Error {
+    let text = CString::new(error.to_string().replace('\0', "\\0")).unwrap_or_default();
+    // A call from a destructor may come after the thread's own storage is gone.
+    let _ = LAST_ERROR.try_with(|last| last.replace(text));
+    error
+}
+
+pub fn last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}

@@ -1,0 +1,8 @@
+//! The C ABI: checks pointers, calls the core, maps errors.
+//!
+//! Each exported function is `unsafe` on the terms of its comment, which the generated headers
+//! carry: pointers are null or point to what the comment says.
+
+mod boundary;
+mod library;
+mod pointers;

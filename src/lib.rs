@@ -1,0 +1,15 @@
+//! The communication layer of distributed graph codes.
+//!
+//! The C ABI in `abi` is the whole public surface. Each group of modules below uses only itself
+//! and the groups after it.
+#![allow(dead_code, unused_imports)]
+
+mod abi;
+
+mod transport;
+
+mod mpi;
+
+mod error;
+mod memory;
+mod settings;

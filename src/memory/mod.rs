@@ -1,0 +1,86 @@
+//! Allocation that reports failure, for everything whose size follows the input.
+
+mod allocator;
+mod limit;
+
+use bytemuck::Zeroable;
+
+use crate::error::{Class, Error, Result};
+
+pub use limit::limit;
+
+fn exhausted<T>(len: usize) -> Error {
+    let bytes = len as u128 * size_of::<T>() as u128;
+    Class::NoMem.because(format!("out of memory: cannot allocate {bytes} bytes"))
+}
+
+/// A large one costs nothing until it is touched.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| exhausted::<T>(len))
+}
+
+pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(capacity).map_err(|_| exhausted::<T>(capacity))?;
+    Ok(items)
+}
+
+pub fn collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut items = with_capacity(source.len())?;
+    items.extend(source);
+    Ok(items)
+}
+
+pub fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    items
+        .try_reserve(additional)
+        .map_err(|_| exhausted::<T>(items.len().saturating_add(additional)))
+}
+
+/// The first `len` items of a reused buffer, which grows when it must and keeps no content then.
+pub fn scratch<T: Zeroable>(buffer: &mut Vec<T>, len: usize) -> Result<&mut [T]> {
+    if buffer.len() < len {
+        *buffer = Vec::new();
+        *buffer = zeroed(len)?;
+    }
+    Ok(&mut buffer[..len])
+}
+
+/// Hands a vector to C, which releases it with `free`. An empty one is not null.
+pub fn into_malloced<T>(mut items: Vec<T>) -> Result<*mut T> {
+    if items.capacity() == 0 {
+        items = with_capacity(1)?;
+    }
+    Ok(items.leak().as_mut_ptr())
+}
+
+/// Takes over an array from C.
+///
+/// # Safety
+/// `pointer` is null with `len` 0, or comes from `malloc`, holds `len` items and has no other owner.
+pub unsafe fn from_malloced<T>(pointer: *mut T, len: usize) -> Vec<T> {
+    if len == 0 {
+        // SAFETY: ours to free, by the contract.
+        unsafe { libc::free(pointer.cast()) };
+        return Vec::new();
+    }
+    // SAFETY: our allocator is `malloc`, and needs no more than the pointer to free or resize.
+    unsafe { Vec::from_raw_parts(pointer, len, len) }
+}
+
+/// Asks for the cache line of `items[index]`. An index out of range is harmless.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
+pub fn page_size() -> usize {
+    // SAFETY: a plain query.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}

@@ -1,0 +1,75 @@
+//! A value of ours cached on the user's communicators.
+
+use std::collections::BTreeMap;
+use std::ffi::{c_int, c_void};
+use std::ptr::{self, null_mut};
+use std::sync::{Mutex, OnceLock};
+
+use mpi_sys as ffi;
+
+use super::lifetime::{create_key, lock, on_finalize};
+use super::{Comm, SUCCESS, check};
+use crate::error::Result;
+
+/// Each value lives until its communicator is freed or MPI is finalized.
+pub struct Attribute<T> {
+    key: OnceLock<Result<c_int>>,
+    /// Owns the values, by address: MPI deletes attributes too late or never at the end.
+    values: Mutex<BTreeMap<usize, Box<T>>>,
+}
+
+impl<T: Send + Sync + 'static> Attribute<T> {
+    pub const fn new() -> Self {
+        Self { key: OnceLock::new(), values: Mutex::new(BTreeMap::new()) }
+    }
+
+    #[inline]
+    pub fn get<'c>(&self, comm: &'c Comm) -> Result<Option<&'c T>> {
+        let Some(&Ok(key)) = self.key.get() else { return Ok(None) };
+        let (mut value, mut found) = (null_mut::<T>(), 0);
+        // SAFETY: `value` has room for the pointer that `set` stored.
+        check(unsafe {
+            ffi::MPI_Comm_get_attr(comm.raw(), key, (&raw mut value).cast(), &mut found)
+        })?;
+        // SAFETY: the value lives as long as the communicator, which outlives `comm`.
+        Ok((found != 0).then(|| unsafe { &*value }))
+    }
+
+    /// For a communicator that has no value yet.
+    pub fn set<'c>(&'static self, comm: &'c Comm, value: T) -> Result<&'c T> {
+        let key = self.key.get_or_init(|| self.register()).clone()?;
+        let value = Box::new(value);
+        let address = ptr::from_ref(&*value);
+        lock(&self.values).insert(address.addr(), value);
+        // SAFETY: MPI only stores the pointer.
+        check(unsafe { ffi::MPI_Comm_set_attr(comm.raw(), key, address.cast_mut().cast()) })?;
+        // SAFETY: as in `get`.
+        Ok(unsafe { &*address })
+    }
+
+    fn register(&'static self) -> Result<c_int> {
+        let mut key = create_key(Self::delete, ptr::from_ref(self).cast_mut().cast())?;
+        let created = key;
+        on_finalize(move || {
+            let values = std::mem::take(&mut *lock(&self.values));
+            drop(values);
+            // SAFETY: MPI keeps the key until its last attribute is deleted.
+            unsafe { ffi::MPI_Comm_free_keyval(&mut key) };
+        })?;
+        Ok(created)
+    }
+
+    unsafe extern "C" fn delete(
+        _: ffi::MPI_Comm,
+        _: c_int,
+        value: *mut c_void,
+        this: *mut c_void,
+    ) -> c_int {
+        // SAFETY: `register` gave MPI the address of this static.
+        let this = unsafe { &*this.cast::<Self>() };
+        // Dropped outside the lock: it may free a communicator that has this attribute too.
+        let value = lock(&this.values).remove(&value.addr());
+        drop(value);
+        SUCCESS
+    }
+}

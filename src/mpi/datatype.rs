@@ -1,0 +1,124 @@
+//! The user's datatypes: how large they are, and whether they are plain bytes.
+
+use std::ffi::c_int;
+
+use mpi_sys as ffi;
+
+use super::{check, require_running, shim};
+use crate::error::{Result, ensure};
+
+/// A datatype that the user owns, with its measures in bytes.
+#[derive(Clone, Copy)]
+pub struct Datatype {
+    raw: ffi::MPI_Datatype,
+    /// The data in one element, without gaps.
+    pub size: usize,
+    pub lower_bound: isize,
+    /// The distance from one element to the next.
+    pub extent: isize,
+    /// Where an element's first byte of data is, from its address.
+    pub true_lower_bound: isize,
+    pub true_extent: usize,
+    /// An array of it in memory is already its packed form.
+    pub dense: bool,
+}
+
+impl Datatype {
+    /// # Safety
+    /// `raw` is null, or a datatype that outlives the result.
+    pub unsafe fn from_raw(raw: ffi::MPI_Datatype) -> Result<Self> {
+        require_running()?;
+        // SAFETY: a constant, and a handle is a pointer or an integer.
+        let is_null = unsafe { raw == ffi::RSMPI_DATATYPE_NULL || raw == std::mem::zeroed() };
+        ensure!(!is_null, Type, "the datatype is null");
+        let (mut size, mut lower_bound, mut extent, mut true_lower_bound, mut true_extent) =
+            (0, 0, 0, 0, 0);
+        // SAFETY: the datatype is valid.
+        unsafe {
+            check(ffi::MPI_Type_size_x(raw, &mut size))?;
+            check(ffi::MPI_Type_get_extent_x(raw, &mut lower_bound, &mut extent))?;
+            check(ffi::MPI_Type_get_true_extent_x(raw, &mut true_lower_bound, &mut true_extent))?;
+        }
+        let mut datatype = Self {
+            raw,
+            size: size as usize,
+            lower_bound: lower_bound as isize,
+            extent: extent as isize,
+            true_lower_bound: true_lower_bound as isize,
+            true_extent: true_extent as usize,
+            dense: false,
+        };
+        datatype.dense = size == extent
+            && size == true_extent
+            && true_lower_bound == 0
+            && datatype.is_in_order()?;
+        Ok(datatype)
+    }
+
+    pub fn raw(&self) -> ffi::MPI_Datatype {
+        self.raw
+    }
+
+    /// A type without gaps may still list its bytes in another order, so its recipe decides.
+    fn is_in_order(&self) -> Result<bool> {
+        let envelope = Envelope::of(self.raw)?;
+        if envelope.combiner == shim::COMBINER_NAMED {
+            return Ok(true);
+        }
+        let keeps_order = [shim::COMBINER_DUP, shim::COMBINER_CONTIGUOUS, shim::COMBINER_RESIZED];
+        if !keeps_order.contains(&envelope.combiner) {
+            return Ok(false);
+        }
+        self.all_parts(|part| Ok(part.dense))
+    }
+
+    /// Whether `holds` is true of each type that this derived one was built from.
+    pub(super) fn all_parts(&self, mut holds: impl FnMut(Self) -> Result<bool>) -> Result<bool> {
+        let Envelope { integers, addresses, datatypes, .. } = Envelope::of(self.raw)?;
+        let mut parts = vec![self.raw; datatypes as usize];
+        // SAFETY: the arrays have the lengths that the envelope gave.
+        check(unsafe {
+            ffi::MPI_Type_get_contents(
+                self.raw,
+                integers,
+                addresses,
+                datatypes,
+                vec![0; integers as usize].as_mut_ptr(),
+                vec![0; addresses as usize].as_mut_ptr(),
+                parts.as_mut_ptr(),
+            )
+        })?;
+        let mut verdict = Ok(true);
+        for mut part in parts {
+            if let Ok(true) = verdict {
+                // SAFETY: the part lives until the lines below.
+                verdict = unsafe { Self::from_raw(part) }.and_then(&mut holds);
+            }
+            if Envelope::of(part)?.combiner != shim::COMBINER_NAMED {
+                // SAFETY: MPI gave us our own reference to a derived part.
+                check(unsafe { ffi::MPI_Type_free(&mut part) })?;
+            }
+        }
+        verdict
+    }
+}
+
+#[derive(Default)]
+struct Envelope {
+    integers: c_int,
+    addresses: c_int,
+    datatypes: c_int,
+    combiner: c_int,
+}
+
+impl Envelope {
+    fn of(raw: ffi::MPI_Datatype) -> Result<Self> {
+        let mut envelope = Self::default();
+        let Self { integers, addresses, datatypes, combiner } = &mut envelope;
+        // SAFETY: callers in this file pass valid datatypes.
+        check(unsafe {
+            ffi::MPI_Type_get_envelope(raw, integers, addresses, datatypes, combiner)
+        })?;
+        Ok(envelope)
+    }
+}

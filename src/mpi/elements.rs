@@ -1,0 +1,157 @@
+//! The user's buffers: a run of elements of some datatype, and its packed form.
+
+use std::ffi::{c_int, c_void};
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::slice;
+
+use mpi_sys as ffi;
+
+use super::{Datatype, PrivateComm, check, shim};
+use crate::error::{Result, ensure};
+
+pub fn is_in_place(buffer: *const c_void) -> bool {
+    buffer == shim::IN_PLACE
+}
+
+/// Elements that we may read.
+#[derive(Clone, Copy)]
+pub struct Elements<'a> {
+    base: *mut u8,
+    count: usize,
+    datatype: Datatype,
+    memory: PhantomData<&'a [u8]>,
+}
+
+impl<'a> Elements<'a> {
+    /// # Safety
+    /// `base` is null, `MPI_IN_PLACE`, or holds `count` elements that stay readable for `'a`.
+    #[inline]
+    pub unsafe fn new(base: *const c_void, count: usize, datatype: Datatype) -> Result<Self> {
+        let widest = datatype.size.max(datatype.extent.unsigned_abs());
+        let fits = count.checked_mul(widest).is_some_and(|bytes| bytes <= isize::MAX as usize);
+        ensure!(fits, Count, "{count} elements exceed the address space");
+        let is_empty = count * datatype.size == 0;
+        // Null is also `MPI_BOTTOM`, for types that hold absolute addresses.
+        let is_missing = base.is_null() && datatype.true_lower_bound == 0;
+        ensure!(is_empty || !is_missing, Buffer, "a buffer is null");
+        ensure!(is_empty || !is_in_place(base), Buffer, "MPI_IN_PLACE is not allowed here");
+        Ok(Self { base: base.cast_mut().cast(), count, datatype, memory: PhantomData })
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn datatype(&self) -> &Datatype {
+        &self.datatype
+    }
+
+    pub fn packed_len(&self) -> usize {
+        self.count * self.datatype.size
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.count);
+        let base = self.base.wrapping_offset(range.start as isize * self.datatype.extent);
+        Self { base, count: range.len(), ..*self }
+    }
+
+    /// The packed form, where the memory already is that.
+    #[inline]
+    pub fn as_bytes(&self) -> Option<&'a [u8]> {
+        match self.packed_len() {
+            0 => Some(&[]),
+            // SAFETY: dense elements fill exactly this range.
+            len => self.datatype.dense.then(|| unsafe { slice::from_raw_parts(self.base, len) }),
+        }
+    }
+
+    /// `packed` has the length `packed_len`.
+    pub fn pack(&self, comm: &PrivateComm, packed: &mut [u8]) -> Result<()> {
+        if let Some(bytes) = self.as_bytes() {
+            packed.copy_from_slice(bytes);
+            return Ok(());
+        }
+        assert_eq!(packed.len(), self.packed_len());
+        // SAFETY: each batch is readable, and `bytes` is its place in `packed`.
+        self.in_batches(comm, |base, count, bytes| unsafe {
+            let (to, room) = (packed[bytes.clone()].as_mut_ptr().cast(), bytes.len() as c_int);
+            ffi::MPI_Pack(base, count, self.datatype.raw(), to, room, &mut 0, comm.raw())
+        })
+    }
+
+    /// Cuts the elements so that each batch's packed length fits MPI's `int`.
+    fn in_batches(
+        &self,
+        comm: &PrivateComm,
+        mut convert: impl FnMut(*mut c_void, c_int, Range<usize>) -> c_int,
+    ) -> Result<()> {
+        let size = self.datatype.size;
+        ensure!(size <= c_int::MAX as usize, Type, "one element with gaps exceeds 2 GiB");
+        let step = (comm.message_limit / size).max(1);
+        (0..self.count).step_by(step).try_for_each(|first| {
+            let end = self.count.min(first + step);
+            let batch = self.slice(first..end);
+            check(convert(batch.base.cast(), batch.count as c_int, first * size..end * size))
+        })
+    }
+}
+
+/// Elements that we may write.
+pub struct ElementsMut<'a>(Elements<'a>);
+
+impl<'a> ElementsMut<'a> {
+    /// # Safety
+    /// As for [`Elements::new`], and nothing else uses the elements' data for `'a`.
+    #[inline]
+    pub unsafe fn new(base: *mut c_void, count: usize, datatype: Datatype) -> Result<Self> {
+        // SAFETY: the caller's contract.
+        unsafe { Elements::new(base, count, datatype) }.map(Self)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.count
+    }
+
+    pub fn datatype(&self) -> &Datatype {
+        &self.0.datatype
+    }
+
+    pub fn packed_len(&self) -> usize {
+        self.0.packed_len()
+    }
+
+    pub fn as_elements(&self) -> Elements<'_> {
+        self.0
+    }
+
+    pub fn slice_mut(&mut self, range: Range<usize>) -> ElementsMut<'_> {
+        ElementsMut(self.0.slice(range))
+    }
+
+    /// The packed form, where the memory already is that.
+    #[inline]
+    pub fn as_bytes_mut(&mut self) -> Option<&mut [u8]> {
+        let Elements { base, datatype, .. } = self.0;
+        match self.packed_len() {
+            0 => Some(&mut []),
+            // SAFETY: dense elements fill exactly this range, which is ours alone.
+            len => datatype.dense.then(|| unsafe { slice::from_raw_parts_mut(base, len) }),
+        }
+    }
+
+    /// `packed` has the length `packed_len`. Gaps stay as they are.
+    pub fn unpack(&mut self, comm: &PrivateComm, packed: &[u8]) -> Result<()> {
+        if let Some(bytes) = self.as_bytes_mut() {
+            bytes.copy_from_slice(packed);
+            return Ok(());
+        }
+        assert_eq!(packed.len(), self.packed_len());
+        // SAFETY: each batch is writable, and `bytes` is its place in `packed`.
+        self.0.in_batches(comm, |base, count, bytes| unsafe {
+            let (from, len) = (packed[bytes.clone()].as_ptr().cast(), bytes.len() as c_int);
+            ffi::MPI_Unpack(from, len, &mut 0, base, count, self.0.datatype.raw(), comm.raw())
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! Typed, owning wrappers around MPI; the only caller of mpi-sys.
+
+mod attribute;
+mod collective;
+mod comm;
+mod datatype;
+mod elements;
+mod lifetime;
+mod message;
+mod request;
+mod shim;
+mod status;
+
+pub use attribute::Attribute;
+pub use comm::{Comm, PrivateComm};
+pub use datatype::Datatype;
+pub use elements::{Elements, ElementsMut, is_in_place};
+pub use lifetime::{abort_job, require_running};
+pub use message::{Arrival, Tag};
+pub use mpi_sys::{MPI_Comm, MPI_Datatype, MPI_Op, MPI_Request};
+pub use request::Request;
+use status::check;
+pub use status::{SUCCESS, error_code};

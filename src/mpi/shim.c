@@ -1,0 +1,9 @@
+/* MPI's macros that mpi-sys lacks, as data. */
+#include <mpi.h>
+
+const void *const graphcomm_shim_in_place = MPI_IN_PLACE;
+const MPI_Datatype graphcomm_shim_byte = MPI_BYTE;
+const int graphcomm_shim_combiner_named = MPI_COMBINER_NAMED;
+const int graphcomm_shim_combiner_dup = MPI_COMBINER_DUP;
+const int graphcomm_shim_combiner_contiguous = MPI_COMBINER_CONTIGUOUS;
+const int graphcomm_shim_combiner_resized = MPI_COMBINER_RESIZED;

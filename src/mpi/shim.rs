@@ -1,0 +1,19 @@
+//! Declarations for `shim.c`.
+
+use std::ffi::{c_int, c_void};
+
+// SAFETY: `shim.c` defines each of these as a constant of this type.
+unsafe extern "C" {
+    #[link_name = "graphcomm_shim_in_place"]
+    pub safe static IN_PLACE: *const c_void;
+    #[link_name = "graphcomm_shim_byte"]
+    pub safe static BYTE: mpi_sys::MPI_Datatype;
+    #[link_name = "graphcomm_shim_combiner_named"]
+    pub safe static COMBINER_NAMED: c_int;
+    #[link_name = "graphcomm_shim_combiner_dup"]
+    pub safe static COMBINER_DUP: c_int;
+    #[link_name = "graphcomm_shim_combiner_contiguous"]
+    pub safe static COMBINER_CONTIGUOUS: c_int;
+    #[link_name = "graphcomm_shim_combiner_resized"]
+    pub safe static COMBINER_RESIZED: c_int;
+}

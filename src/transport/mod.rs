@@ -1,0 +1,13 @@
+//! Moves bytes between ranks: through shared memory within a node, as MPI messages otherwise.
+
+mod consensus;
+mod context;
+mod exchange;
+mod shared;
+mod stream;
+pub mod tags;
+mod waiter;
+
+pub use context::Context;
+pub use stream::Piece;
+pub use waiter::Waiter;
