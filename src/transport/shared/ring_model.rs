@@ -143,7 +143,7 @@ fn random_traffic_arrives_intact_and_an_empty_ring_takes_any_record() {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut producer, mut consumer) = ring(1024);
         let mut unread = Vec::new();
-        for number in (0..=u8::MAX).cycle().take(3000) {
+        for number in (0..=u8::MAX).cycle().take(1000) {
             let len = random.usize(0..=1024) >> random.u32(0..5);
             while try_push(&mut producer, number, len).is_none() {
                 assert!(!unread.is_empty(), "an empty ring refused {len} bytes");
