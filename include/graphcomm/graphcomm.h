@@ -2,6 +2,8 @@
 #ifndef GRAPHCOMM_GRAPHCOMM_H
 #define GRAPHCOMM_GRAPHCOMM_H
 
+#include "mpi_check.h"
+
 #include "generated/library.h"
 
 #endif

@@ -1,0 +1,152 @@
+# Shortcuts over CMake and cargo. Everything that they make goes under build/.
+
+define HELP
+make demo [GRAPH=file] [NP=2]   build, then run the example analytics under MPI
+make test                       every lint and test, on Open MPI and MPICH
+make test-long                  the slow and large tests, and those of the packages
+make bench [FAMILY=halo]        build and run the benchmarks
+make package                    a .tar.gz and a .deb for each MPI, and the sources, in build/packages
+make check FAMILY=halo          lint and test one folder of c_tests, on one MPI
+make lint                       only the linters
+make format                     apply rustfmt and clang-format
+make clean
+
+Settings: MPI=openmpi|mpich|/path/to/mpicc  BUILD_TYPE=Release|Debug  TESTS=regex  SANITIZE=ON
+          INSTALL_PACKAGES=no. docs/contributing.md has the rest.
+endef
+
+ifeq ($(origin MPI),command line)
+MPIS := $(MPI)
+else ifneq ($(wildcard /etc/debian_version),)
+MPIS := openmpi mpich
+else
+MPIS := mpicc
+endif
+override MPI := $(firstword $(MPIS))
+BUILD_TYPE := Release
+ADAPTERS := ON
+SANITIZE := OFF
+LONG := OFF
+NP := 2
+JOBS := $(shell nproc)
+SHARED := $(abspath $(wildcard ../shared))
+
+export PATH := $(PATH):$(HOME)/.cargo/bin
+MPICC := $(if $(filter openmpi mpich,$(MPI)),mpicc.)$(MPI)
+OUT := $(CURDIR)/build/$(subst /,_,$(MPI))-$(BUILD_TYPE)
+SUITE := $(OUT)/c_tests$(if $(filter ON,$(SANITIZE)),-sanitized)
+C_FILES = $(shell find $(1) -regextype egrep -regex '.*\.(c|h|cpp|hpp)' -not -path '*/generated/*')
+C_FOLDERS := $(wildcard adapters bench c_tests cmake examples forwarders include src)
+
+mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
+  $(if $(filter mpich,$(1)),libmpich-dev mpich)
+BUILD_PACKAGES := cmake g++ libclang-dev pkg-config
+ADAPTER_PACKAGES := gfortran default-jdk-headless libpetsc-real-dev
+TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev clang libomp-dev git
+LINT_PACKAGES := clang-format clang-tidy shellcheck
+LONG_PACKAGES := iproute2
+PACKAGE_PACKAGES := dpkg-dev file git
+require = $(if $(filter no,$(INSTALL_PACKAGES)),,scripts/require-packages.sh $(BUILD_PACKAGES) $(1))
+
+# Each step runs its own jobs in parallel.
+.NOTPARALLEL:
+.SILENT:
+MAKEFLAGS += --no-print-directory
+CONFIGURE := cmake --no-warn-unused-cli -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_TARGET_MESSAGES=OFF
+CONFIGURE_ON_INSTALL := $(CONFIGURE) --log-level=NOTICE -DCMAKE_PREFIX_PATH="$(OUT)/prefix" \
+  -DGRAPHCOMM_SHARED_DIR="$(SHARED)" -DGRAPHCOMM_LONG_TESTS=$(LONG)
+BUILD := MAKEFLAGS=-s cmake --build
+CTEST := ctest --no-tests=error $(if $(TESTS),-R '$(TESTS)')
+RUN_TESTS := $(CTEST) --output-on-failure --parallel $(JOBS) $(if $(filter ON,$(LONG)),-L '^long$$')
+CARGO := env -u MAKEFLAGS -u MFLAGS MPICC=$(MPICC) CARGO_TARGET_DIR="$(OUT)/../cargo-$(notdir $(MPI))" cargo
+for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
+
+.PHONY: help demo test test-long bench package check lint format clean library suite-build suite \
+  examples-build examples-test bench-build bench-run lint-style lint-rust lint-c rust-test
+
+help:
+	$(info $(HELP)):
+
+demo:
+	$(call require,$(call mpi_packages,$(MPI)))
+	$(MAKE) examples-build ADAPTERS=OFF EXAMPLE="analytics;generator" TARGETS="analytics generate_graph"
+	scripts/demo.sh "$(OUT)/examples" "$(NP)" "$$GRAPH"
+
+test:
+	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES))
+	$(MAKE) lint-style lint-rust rust-test
+	$(call for_each_mpi,suite examples-test)
+	$(MAKE) bench-build lint-c
+	echo "Every check passed."
+
+test-long:
+	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LONG_PACKAGES) $(PACKAGE_PACKAGES))
+	$(call for_each_mpi,suite LONG=ON)
+
+bench:
+	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES))
+	$(call for_each_mpi,bench-build bench-run)
+
+lint:
+	$(call require,$(call mpi_packages,$(MPI)) $(TEST_PACKAGES) $(LINT_PACKAGES))
+	$(MAKE) lint-style lint-rust suite-build examples-build bench-build lint-c
+
+check: suite
+	cargo fmt --all --check
+	clang-format --dry-run --Werror $(call C_FILES,c_tests/$(FAMILY))
+	scripts/tidy.sh "$(SUITE)"
+
+format:
+	cargo fmt --all
+	clang-format -i $(call C_FILES,$(C_FOLDERS))
+
+clean:
+	rm -rf build
+
+# The steps. Each works on one MPI and installs no package.
+
+library:
+	$(CONFIGURE) -S . -B "$(OUT)/library" -DMPI_C_COMPILER=$(MPICC) -DGRAPHCOMM_ADAPTERS=$(ADAPTERS) \
+	  -DCMAKE_INSTALL_PREFIX="$(OUT)/prefix" -DCMAKE_INSTALL_MESSAGE=NEVER $(LIBRARY_OPTIONS)
+	$(BUILD) "$(OUT)/library" --parallel $(JOBS)
+	cmake --install "$(OUT)/library"
+
+suite-build: library
+	$(CONFIGURE_ON_INSTALL) -S c_tests -B "$(SUITE)" -DGRAPHCOMM_FAMILIES="$(FAMILY)" \
+	  -DGRAPHCOMM_SANITIZE=$(SANITIZE) -DGRAPHCOMM_BUILD_DIR="$(OUT)/library"
+	$(BUILD) "$(SUITE)" --parallel $(JOBS)
+
+suite: suite-build
+	cd "$(SUITE)" && $(RUN_TESTS)
+
+examples-build: library
+	$(CONFIGURE_ON_INSTALL) -S examples -B "$(OUT)/examples" -DGRAPHCOMM_FAMILIES="$(EXAMPLE)"
+	$(BUILD) "$(OUT)/examples" --parallel $(JOBS) $(if $(TARGETS),--target $(TARGETS))
+
+examples-test: examples-build
+	cd "$(OUT)/examples" && $(RUN_TESTS)
+
+bench-build: library
+	$(CONFIGURE_ON_INSTALL) -S bench -B "$(OUT)/bench" -DGRAPHCOMM_FAMILIES="$(FAMILY)" $(BENCH_OPTIONS)
+	$(BUILD) "$(OUT)/bench" --parallel $(JOBS)
+
+bench-run:
+	rm -f "$(OUT)/bench/results.csv"
+	echo "Benchmarks with $(MPICC)"
+	cd "$(OUT)/bench" && $(CTEST) --verbose | "$(CURDIR)/scripts/show-benchmarks.sh"
+
+lint-style:
+	cargo fmt --all --check
+	clang-format --dry-run --Werror $(call C_FILES,$(C_FOLDERS))
+	shellcheck -x -P SCRIPTDIR .ci/run $(shell find scripts $(C_FOLDERS) -name '*.sh')
+
+lint-rust:
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) run --locked --quiet --package graphcomm-headers -- --check
+
+lint-c:
+	scripts/tidy.sh "$(OUT)/library" "$(SUITE)" "$(OUT)/examples" "$(OUT)/bench"
+
+rust-test:
+	$(CARGO) test --locked --workspace

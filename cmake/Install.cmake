@@ -1,0 +1,33 @@
+# Installs the library, its CMake package, the manual and the conformance suite.
+
+include(CMakePackageConfigHelpers)
+
+set(libraries ${GRAPHCOMM_SONAME} ${GRAPHCOMM_MPI_GUARD}
+  libgraphcomm.so libgraphcomm.a libgraphcomm_forwarders.a)
+list(TRANSFORM libraries PREPEND "${GRAPHCOMM_STAGE}/")
+install(FILES ${libraries} TYPE LIB)
+
+install(DIRECTORY include/graphcomm TYPE INCLUDE)
+install(FILES "${PROJECT_BINARY_DIR}/include/graphcomm_config.h"
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/graphcomm)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/GraphComm)
+configure_package_config_file(cmake/package/GraphCommConfig.cmake.in package/GraphCommConfig.cmake
+  INSTALL_DESTINATION ${package_dir}
+  PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DATADIR
+  NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+write_basic_package_version_file(package/GraphCommConfigVersion.cmake
+  COMPATIBILITY SameMajorVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/package/GraphCommConfig.cmake"
+  "${PROJECT_BINARY_DIR}/package/GraphCommConfigVersion.cmake"
+  cmake/package/GraphCommMPI.cmake cmake/package/GraphCommTargets.cmake
+  DESTINATION ${package_dir})
+
+set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/graphcomm)
+install(FILES LICENSE-APACHE LICENSE-MIT README.md DESTINATION ${doc_dir} OPTIONAL)
+install(DIRECTORY docs DESTINATION ${doc_dir} OPTIONAL)
+
+# c_tests/install tests the packaging, and needs the sources.
+install(DIRECTORY c_tests examples DESTINATION ${CMAKE_INSTALL_DATADIR}/graphcomm
+  USE_SOURCE_PERMISSIONS OPTIONAL REGEX "/c_tests/install$" EXCLUDE)

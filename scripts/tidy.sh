@@ -1,0 +1,12 @@
+#!/bin/sh
+# usage: tidy.sh BUILD_DIRECTORY...
+# Runs clang-tidy once on each of the checkout's C and C++ files that those CMake builds compile.
+set -eu
+for build; do
+  database=$build/compile_commands.json
+  [ -f "$database" ] || continue
+  sed -n 's/^ *"file": "\(.*\.\(c\|cpp\)\)",\{0,1\}$/\1/p' "$database" |
+    grep -F "$(pwd -P)/" | grep -v -F "$(pwd -P)/build/" | sort -u |
+    xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" \
+      --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option
+done
