@@ -6,6 +6,8 @@
 
 mod abi;
 
+mod reduction;
+
 mod transport;
 
 mod mpi;

@@ -2,12 +2,14 @@
 
 mod allocator;
 mod limit;
+mod loan;
 
 use bytemuck::Zeroable;
 
 use crate::error::{Class, Error, Result};
 
 pub use limit::limit;
+pub use loan::Loan;
 
 fn exhausted<T>(len: usize) -> Error {
     let bytes = len as u128 * size_of::<T>() as u128;

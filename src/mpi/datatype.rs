@@ -62,7 +62,7 @@ impl Datatype {
     /// A type without gaps may still list its bytes in another order, so its recipe decides.
     fn is_in_order(&self) -> Result<bool> {
         let envelope = Envelope::of(self.raw)?;
-        if envelope.combiner == shim::COMBINER_NAMED {
+        if envelope.datatypes == 0 {
             return Ok(true);
         }
         let keeps_order = [shim::COMBINER_DUP, shim::COMBINER_CONTIGUOUS, shim::COMBINER_RESIZED];
@@ -94,7 +94,8 @@ impl Datatype {
                 // SAFETY: the part lives until the lines below.
                 verdict = unsafe { Self::from_raw(part) }.and_then(&mut holds);
             }
-            if Envelope::of(part)?.combiner != shim::COMBINER_NAMED {
+            // Types from `MPI_Type_create_f90_*` are not named, yet predefined: they have no parts.
+            if Envelope::of(part)?.datatypes > 0 {
                 // SAFETY: MPI gave us our own reference to a derived part.
                 check(unsafe { ffi::MPI_Type_free(&mut part) })?;
             }

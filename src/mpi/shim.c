@@ -3,7 +3,7 @@
 
 const void *const graphcomm_shim_in_place = MPI_IN_PLACE;
 const MPI_Datatype graphcomm_shim_byte = MPI_BYTE;
-const int graphcomm_shim_combiner_named = MPI_COMBINER_NAMED;
+const MPI_Op graphcomm_shim_op_null = MPI_OP_NULL;
 const int graphcomm_shim_combiner_dup = MPI_COMBINER_DUP;
 const int graphcomm_shim_combiner_contiguous = MPI_COMBINER_CONTIGUOUS;
 const int graphcomm_shim_combiner_resized = MPI_COMBINER_RESIZED;

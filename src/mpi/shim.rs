@@ -1,4 +1,4 @@
-//! Declarations for `shim.c`.
+//! Declarations for `shim.c` and `predefined.c`.
 
 use std::ffi::{c_int, c_void};
 
@@ -8,12 +8,20 @@ unsafe extern "C" {
     pub safe static IN_PLACE: *const c_void;
     #[link_name = "graphcomm_shim_byte"]
     pub safe static BYTE: mpi_sys::MPI_Datatype;
-    #[link_name = "graphcomm_shim_combiner_named"]
-    pub safe static COMBINER_NAMED: c_int;
+    #[link_name = "graphcomm_shim_op_null"]
+    pub safe static OP_NULL: mpi_sys::MPI_Op;
     #[link_name = "graphcomm_shim_combiner_dup"]
     pub safe static COMBINER_DUP: c_int;
     #[link_name = "graphcomm_shim_combiner_contiguous"]
     pub safe static COMBINER_CONTIGUOUS: c_int;
     #[link_name = "graphcomm_shim_combiner_resized"]
     pub safe static COMBINER_RESIZED: c_int;
+}
+
+// SAFETY: `predefined.c` defines these with these signatures, and `builtin` only compares.
+unsafe extern "C" {
+    #[link_name = "graphcomm_shim_builtin"]
+    pub safe fn builtin(op: mpi_sys::MPI_Op) -> c_int;
+    #[link_name = "graphcomm_shim_kind"]
+    pub fn kind(datatype: mpi_sys::MPI_Datatype) -> c_int;
 }

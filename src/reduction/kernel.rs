@@ -1,0 +1,156 @@
+//! The built-in operations as Rust functions on Rust types.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Sub};
+
+use bytemuck::{Pod, pod_read_unaligned};
+
+use crate::mpi::{Builtin, Kind};
+
+/// A loop that is compiled once for each element type and operation.
+pub trait Visitor {
+    type Output;
+
+    /// A `T` is one packed operand. An element of the datatype may hold several.
+    fn visit<T: Pod>(self, combine: impl Fn(T, T) -> T + Copy) -> Self::Output;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Kernel {
+    op: Builtin,
+    kind: Kind,
+    pub size: usize,
+}
+
+impl Kernel {
+    /// `None` if the operation is not defined on the type.
+    #[inline]
+    pub fn new(op: Builtin, kind: Kind, size: usize) -> Option<Self> {
+        struct Nothing;
+        impl Visitor for Nothing {
+            type Output = ();
+            fn visit<T: Pod>(self, _: impl Fn(T, T) -> T + Copy) {}
+        }
+        let kernel = Self { op, kind, size };
+        kernel.visit(Nothing).map(|()| kernel)
+    }
+
+    pub fn visit<V: Visitor>(self, visitor: V) -> Option<V::Output> {
+        use Builtin::{BitAnd, BitOr, BitXor, LogicalAnd, LogicalOr, LogicalXor, Max, Min};
+        let op = self.op;
+        match (self.kind, op, self.size) {
+            (Kind::Signed, Max | Min, 1) => extreme::<i8, V>(op, visitor),
+            (Kind::Signed, Max | Min, 2) => extreme::<i16, V>(op, visitor),
+            (Kind::Signed, Max | Min, 4) => extreme::<i32, V>(op, visitor),
+            (Kind::Signed, Max | Min, 8) => extreme::<i64, V>(op, visitor),
+            // Nothing but a comparison tells a wrapping signed integer from an unsigned one.
+            (Kind::Signed | Kind::Unsigned, _, size)
+            | (Kind::Logical, LogicalAnd | LogicalOr | LogicalXor, size)
+            | (Kind::Byte, BitAnd | BitOr | BitXor, size) => match size {
+                1 => integer::<u8, V>(op, visitor),
+                2 => integer::<u16, V>(op, visitor),
+                4 => integer::<u32, V>(op, visitor),
+                8 => integer::<u64, V>(op, visitor),
+                _ => None,
+            },
+            (Kind::Real, _, 4) => real::<f32, V>(op, visitor),
+            (Kind::Real, _, 8) => real::<f64, V>(op, visitor),
+            (Kind::Complex, _, 8) => complex::<f32, V>(op, visitor),
+            (Kind::Complex, _, 16) => complex::<f64, V>(op, visitor),
+            (Kind::IntegerAndInt, _, 6) => located::<i16, i32, 6, V>(op, visitor),
+            (Kind::IntegerAndInt, _, 8) => located::<i32, i32, 8, V>(op, visitor),
+            (Kind::IntegerAndInt, _, 12) => located::<i64, i32, 12, V>(op, visitor),
+            (Kind::RealAndInt, _, 8) => located::<f32, i32, 8, V>(op, visitor),
+            (Kind::RealAndInt, _, 12) => located::<f64, i32, 12, V>(op, visitor),
+            (Kind::TwoReals, _, 8) => located::<f32, f32, 8, V>(op, visitor),
+            (Kind::TwoReals, _, 16) => located::<f64, f64, 16, V>(op, visitor),
+            _ => None,
+        }
+    }
+}
+
+trait Integer:
+    Pod + Ord + From<bool> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+}
+
+macro_rules! wrapping {
+    ($($integer:ty),+) => {$(
+        impl Integer for $integer {
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+        }
+    )+};
+}
+wrapping!(u8, u16, u32, u64);
+
+trait Real: Pod + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
+impl Real for f32 {}
+impl Real for f64 {}
+
+fn extreme<T: Pod + PartialOrd, V: Visitor>(op: Builtin, visitor: V) -> Option<V::Output> {
+    match op {
+        Builtin::Max => Some(visitor.visit(|a: T, b| if b > a { b } else { a })),
+        Builtin::Min => Some(visitor.visit(|a: T, b| if b < a { b } else { a })),
+        _ => None,
+    }
+}
+
+fn integer<T: Integer, V: Visitor>(op: Builtin, visitor: V) -> Option<V::Output> {
+    let truth = |value: T| value != T::zeroed();
+    Some(match op {
+        Builtin::Sum => visitor.visit(T::plus),
+        Builtin::Prod => visitor.visit(T::times),
+        Builtin::LogicalAnd => visitor.visit(move |a, b| T::from(truth(a) & truth(b))),
+        Builtin::LogicalOr => visitor.visit(move |a, b| T::from(truth(a) | truth(b))),
+        Builtin::LogicalXor => visitor.visit(move |a, b| T::from(truth(a) ^ truth(b))),
+        Builtin::BitAnd => visitor.visit(T::bitand),
+        Builtin::BitOr => visitor.visit(T::bitor),
+        Builtin::BitXor => visitor.visit(T::bitxor),
+        _ => return extreme::<T, V>(op, visitor),
+    })
+}
+
+fn real<T: Real, V: Visitor>(op: Builtin, visitor: V) -> Option<V::Output> {
+    match op {
+        Builtin::Sum => Some(visitor.visit(T::add)),
+        Builtin::Prod => Some(visitor.visit(T::mul)),
+        _ => extreme::<T, V>(op, visitor),
+    }
+}
+
+fn complex<T: Real, V: Visitor>(op: Builtin, visitor: V) -> Option<V::Output> {
+    match op {
+        Builtin::Sum => Some(visitor.visit(|[a, b]: [T; 2], [c, d]| [a + c, b + d])),
+        Builtin::Prod => {
+            Some(visitor.visit(|[a, b]: [T; 2], [c, d]| [a * c - b * d, a * d + b * c]))
+        }
+        _ => None,
+    }
+}
+
+/// Pairs of a value and an index, packed into `N` bytes. Equal values keep the lower index.
+fn located<T: Pod + PartialOrd, I: Pod + PartialOrd, const N: usize, V: Visitor>(
+    op: Builtin,
+    visitor: V,
+) -> Option<V::Output> {
+    let wants_largest = match op {
+        Builtin::MaxLoc => true,
+        Builtin::MinLoc => false,
+        _ => return None,
+    };
+    let split = |pair: &[u8; N]| -> (T, I) {
+        let (value, index) = pair.split_at(size_of::<T>());
+        (pod_read_unaligned(value), pod_read_unaligned(index))
+    };
+    Some(visitor.visit(move |left: [u8; N], right| {
+        let ((a, i), (b, j)) = (split(&left), split(&right));
+        let is_better = if wants_largest { b > a } else { b < a };
+        if is_better || (a == b && j < i) { right } else { left }
+    }))
+}

@@ -1,0 +1,133 @@
+//! An operation checked against a datatype, applied to packed elements.
+
+mod kernel;
+mod vectorised;
+
+use crate::error::{Class, Result, ensure};
+use crate::memory::Loan;
+use crate::mpi::{Builtin, Datatype, Kind, Op, Primitive, PrivateComm};
+use kernel::Kernel;
+pub use kernel::Visitor;
+use vectorised::{Combine, Fold};
+
+#[derive(Clone, Copy)]
+enum Method {
+    Ours(Kernel),
+    /// A user's operation, or a built-in one on `long double`, which Rust lacks.
+    Mpi(Op, Datatype),
+    Replace,
+}
+
+/// Every slice given to it holds equally many packed bytes, a multiple of [`Self::grain`], at any
+/// alignment. The left operand is the earlier one: that of the lower rank.
+#[derive(Clone, Copy)]
+pub struct Reduction {
+    method: Method,
+    pub is_commutative: bool,
+}
+
+impl Reduction {
+    /// Takes what `MPI_Reduce` does, and built-in operations on types made of one predefined type.
+    #[inline]
+    pub fn new(op: Op, datatype: &Datatype) -> Result<Self> {
+        let Some(builtin) = op.builtin else {
+            let is_commutative = op.is_commutative()?;
+            return Ok(Self { method: Method::Mpi(op, *datatype), is_commutative });
+        };
+        let is_one_sided = matches!(builtin, Builtin::Replace | Builtin::NoOp);
+        ensure!(!is_one_sided, Op, "{} is not a reduction", builtin.name());
+        let method = match datatype.primitive()? {
+            Some(primitive) => Method::of(op, builtin, primitive),
+            None => (datatype.size == 0).then_some(Method::Replace),
+        };
+        let undefined =
+            || Class::Op.because(format!("{} is not defined on this datatype", builtin.name()));
+        Ok(Self { method: method.ok_or_else(undefined)?, is_commutative: true })
+    }
+
+    /// Also takes `MPI_REPLACE`, whose result is the right operand, on any datatype.
+    #[inline]
+    pub fn allowing_replace(op: Op, datatype: &Datatype) -> Result<Self> {
+        if op.builtin == Some(Builtin::Replace) {
+            return Ok(Self { method: Method::Replace, is_commutative: false });
+        }
+        Self::new(op, datatype)
+    }
+
+    pub fn is_replace(&self) -> bool {
+        matches!(self.method, Method::Replace)
+    }
+
+    /// The packed bytes of one operand. It divides the datatype's size.
+    #[inline]
+    pub fn grain(&self) -> usize {
+        match &self.method {
+            Method::Ours(kernel) => kernel.size,
+            Method::Mpi(_, datatype) => datatype.size.max(1),
+            Method::Replace => 1,
+        }
+    }
+
+    /// Runs the visitor's own loop, unless the operation is `MPI_REPLACE` or only MPI can apply it.
+    #[inline]
+    pub fn visit<V: Visitor>(&self, visitor: V) -> Option<V::Output> {
+        match &self.method {
+            Method::Ours(kernel) => kernel.visit(visitor),
+            _ => None,
+        }
+    }
+
+    /// `left = left op right`.
+    #[inline]
+    pub fn append(&self, comm: &PrivateComm, left: &mut [u8], right: &[u8]) -> Result<()> {
+        if self.is_commutative {
+            return self.prepend(comm, right, left);
+        }
+        let mut result = Loan::new(left.len())?;
+        self.combine(comm, left, right, &mut result)?;
+        left.copy_from_slice(&result);
+        Ok(())
+    }
+
+    /// `right = left op right`.
+    #[inline]
+    pub fn prepend(&self, comm: &PrivateComm, left: &[u8], right: &mut [u8]) -> Result<()> {
+        match &self.method {
+            Method::Ours(kernel) => _ = kernel.visit(Fold { total: right, other: left }),
+            Method::Mpi(op, datatype) if !left.is_empty() => {
+                op.apply(comm, datatype, left, right)?;
+            }
+            Method::Mpi(..) | Method::Replace => {}
+        }
+        Ok(())
+    }
+
+    /// `result = left op right`.
+    #[inline]
+    pub fn combine(
+        &self,
+        comm: &PrivateComm,
+        left: &[u8],
+        right: &[u8],
+        result: &mut [u8],
+    ) -> Result<()> {
+        if self.visit(Combine { left, right, result }).is_some() {
+            return Ok(());
+        }
+        result.copy_from_slice(right);
+        self.prepend(comm, left, result)
+    }
+}
+
+impl Method {
+    #[inline]
+    fn of(op: Op, builtin: Builtin, Primitive { kind, datatype }: Primitive) -> Option<Self> {
+        use Builtin::{Max, MaxLoc, Min, MinLoc, Prod, Sum};
+        match (kind, builtin) {
+            (Kind::LongDouble, Sum | Prod | Max | Min)
+            | (Kind::LongDoubleComplex, Sum | Prod)
+            | (Kind::LongDoubleAndInt, MaxLoc | MinLoc) => Some(Self::Mpi(op, datatype)),
+            _ => Kernel::new(builtin, kind, datatype.size).map(Self::Ours),
+        }
+    }
+}
