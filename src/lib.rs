@@ -6,6 +6,8 @@
 
 mod abi;
 
+mod two_sided;
+
 mod reduction;
 
 mod transport;

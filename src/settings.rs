@@ -58,10 +58,25 @@ impl Environment {
     }
 }
 
+/// The algorithms of two-sided discovery that can be asked for by name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Discovery {
+    Allreduce,
+    Ibarrier,
+    ReduceScatter,
+}
+
+const DISCOVERIES: [(&str, Discovery); 3] = [
+    ("allreduce", Discovery::Allreduce),
+    ("ibarrier", Discovery::Ibarrier),
+    ("redscatter", Discovery::ReduceScatter),
+];
+
 /// The settings that affect the protocol. Rank 0's environment decides them for a communicator.
 pub struct Settings {
     pub shared_memory: bool,
     pub check: bool,
+    pub discovery: Option<Discovery>,
     /// For tests: ranks share memory only within groups of this many.
     pub node_size: usize,
     /// The most bytes that one MPI count may stand for; tests lower it.
@@ -73,6 +88,7 @@ impl Settings {
         Ok(Self {
             shared_memory: environment.switch("GRAPHCOMM_SHARED_MEMORY")?.unwrap_or(true),
             check: environment.switch("GRAPHCOMM_CHECK")?.unwrap_or(false),
+            discovery: environment.choice("GRAPHCOMM_TWO_SIDED", &DISCOVERIES)?,
             node_size: environment.positive("GRAPHCOMM_TEST_NODE_SIZE")?.unwrap_or(usize::MAX),
             message_limit: environment
                 .positive("GRAPHCOMM_TEST_MESSAGE_LIMIT")?

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::consensus::broadcast_bytes;
 use super::shared::{self, Link};
+use super::tag_supply::TagSupply;
 use crate::error::Result;
-use crate::mpi::{Attribute, Comm, PrivateComm};
+use crate::mpi::{Attribute, Comm, PrivateComm, highest_tag};
 use crate::settings::{Environment, Settings};
 
 /// What a rank's rings for blocking exchanges may take together, and each of them.
@@ -18,6 +19,7 @@ static CONTEXTS: Attribute<Arc<Context>> = Attribute::new();
 pub struct Context {
     pub comm: PrivateComm,
     pub settings: Settings,
+    pub tags: TagSupply,
     /// The peers that we share memory with, ascending, and the link to each.
     neighbors: Vec<usize>,
     pub(super) links: RefCell<Vec<Link>>,
@@ -62,7 +64,13 @@ impl Context {
         let links = shared::connect(&comm, &wanted)?;
         let connected = peers.into_iter().zip(links).filter_map(|(peer, link)| Some((peer, link?)));
         let (neighbors, links): (_, Vec<_>) = connected.unzip();
-        Ok(Self { comm, settings, neighbors, links: links.into() })
+        Ok(Self {
+            comm,
+            settings,
+            tags: TagSupply::new(highest_tag()?),
+            neighbors,
+            links: links.into(),
+        })
     }
 
     pub fn rank(&self) -> usize {

@@ -5,6 +5,7 @@ mod context;
 mod exchange;
 mod shared;
 mod stream;
+mod tag_supply;
 pub mod tags;
 mod waiter;
 

@@ -10,3 +10,7 @@ pub const CONNECT: Tag = 1;
 pub const IDLE: Tag = 2;
 /// A rank is about to end the job, and says why.
 pub const FAILURE: Tag = 3;
+/// Two-sided discovery, whose rounds take these in turn.
+pub const DISCOVERY: [Tag; 2] = [14, 15];
+/// This and all above are lent to the callbacks of two-sided discovery.
+pub const FIRST_LENT: Tag = 8192;

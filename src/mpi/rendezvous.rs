@@ -1,0 +1,79 @@
+//! The operations by which ranks find out that nothing more will arrive.
+
+use std::ffi::c_int;
+
+use mpi_sys as ffi;
+
+use super::message::Length;
+use super::request::Kind;
+use super::{PrivateComm, Request, Tag, check, shim};
+use crate::error::Result;
+
+pub fn highest_tag() -> Result<Tag> {
+    const GUARANTEED: Tag = 32767;
+    let (mut bound, mut found) = (std::ptr::null::<Tag>(), 0);
+    // SAFETY: this attribute's value is the address of an integer that MPI owns.
+    unsafe {
+        let (world, key) = (ffi::RSMPI_COMM_WORLD, ffi::MPI_TAG_UB as c_int);
+        check(ffi::MPI_Comm_get_attr(world, key, (&raw mut bound).cast(), &mut found))?;
+        Ok(if found == 0 { GUARANTEED } else { *bound })
+    }
+}
+
+impl PrivateComm {
+    /// Completes only once the peer has started to receive.
+    pub fn start_synchronous_send<'a>(
+        &self,
+        peer: usize,
+        tag: Tag,
+        bytes: &'a [u8],
+    ) -> Result<Request<&'a [u8]>> {
+        let length = Length::new(bytes.len(), self.message_limit)?;
+        let (data, peer) = (bytes.as_ptr().cast(), peer as c_int);
+        // SAFETY: the request keeps the bytes borrowed.
+        Request::start(Kind::Other, bytes, |request| unsafe {
+            ffi::MPI_Issend(data, length.count, length.datatype, peer, tag, self.raw(), request)
+        })
+    }
+
+    pub fn start_barrier(&self) -> Result<Request<()>> {
+        // SAFETY: the communicator is valid.
+        Request::start(Kind::Other, (), |request| unsafe { ffi::MPI_Ibarrier(self.raw(), request) })
+    }
+
+    /// Replaces each of a few values by its maximum over all ranks.
+    pub fn start_maxima<'a>(&self, values: &'a mut [i64]) -> Result<Request<&'a mut [i64]>> {
+        let (data, len) = (values.as_mut_ptr().cast(), values.len() as c_int);
+        // SAFETY: the request keeps the values borrowed.
+        Request::start(Kind::Other, values, |request| unsafe {
+            let (datatype, op) = (ffi::RSMPI_INT64_T, ffi::RSMPI_MAX);
+            ffi::MPI_Iallreduce(shim::IN_PLACE, data, len, datatype, op, self.raw(), request)
+        })
+    }
+
+    /// Replaces the entry for each rank by its sum over all ranks.
+    pub fn start_sums<'a>(&self, entries: &'a mut [i32]) -> Result<Request<&'a mut [i32]>> {
+        assert_eq!(entries.len(), self.size);
+        let (data, len) = (entries.as_mut_ptr().cast(), self.size as c_int);
+        // SAFETY: the request keeps the entries borrowed.
+        Request::start(Kind::Other, entries, |request| unsafe {
+            let (datatype, op) = (ffi::RSMPI_INT32_T, ffi::RSMPI_SUM);
+            ffi::MPI_Iallreduce(shim::IN_PLACE, data, len, datatype, op, self.raw(), request)
+        })
+    }
+
+    /// Like [`Self::start_sums`], but a rank gets only the sum of its own entry.
+    pub fn start_own_sum<'a>(
+        &self,
+        entries: &'a [i32],
+        sum: &'a mut i32,
+    ) -> Result<Request<&'a mut i32>> {
+        assert_eq!(entries.len(), self.size);
+        let (from, to) = (entries.as_ptr().cast(), std::ptr::from_mut(sum).cast());
+        // SAFETY: there is an entry for each rank, and the request keeps both borrows.
+        Request::start(Kind::Other, sum, |request| unsafe {
+            let (datatype, op) = (ffi::RSMPI_INT32_T, ffi::RSMPI_SUM);
+            ffi::MPI_Ireduce_scatter_block(from, to, 1, datatype, op, self.raw(), request)
+        })
+    }
+}

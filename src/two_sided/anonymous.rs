@@ -1,0 +1,147 @@
+//! The algorithms that receive from any source. They differ in how a rank learns when to stop.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use super::verdict::{FAILED, Vote};
+use super::{Arrivals, Message};
+use crate::error::{Error, Result};
+use crate::memory;
+use crate::mpi::{Arrival, PrivateComm, Request, Tag};
+use crate::settings::Discovery;
+use crate::transport::{Context, Waiter};
+
+/// `None` if the vote is lost. It is counted while the messages move, so it adds no round trip.
+pub fn discover<T: Pod>(
+    context: &Context,
+    algorithm: Discovery,
+    vote: Vote,
+    messages: &[Message<T>],
+) -> Result<Option<Arrivals<T>>> {
+    let comm = &context.comm;
+    let mut inbox = Inbox::new(comm, context.tags.next_discovery());
+    let sends = messages.iter().map(|&(rank, items)| match algorithm {
+        Discovery::Ibarrier => comm.start_synchronous_send(rank, inbox.tag, cast_slice(items)),
+        _ => comm.start_send(rank, inbox.tag, cast_slice(items)),
+    });
+    let mut sends = sends.collect::<Result<Vec<_>>>()?;
+    let mut extremes = [vote, !vote];
+    let ballot = comm.start_maxima(&mut extremes)?;
+    match algorithm {
+        Discovery::Allreduce => {
+            let count = comm.start_sums(&mut marks(comm, messages))?.wait()?[comm.rank];
+            inbox.receive_counted(count as usize)?;
+        }
+        Discovery::ReduceScatter => {
+            let count = *comm.start_own_sum(&marks(comm, messages), &mut 0)?.wait()?;
+            inbox.receive_counted(count as usize)?;
+        }
+        Discovery::Ibarrier => until_consensus(comm, || all_done(&mut sends), || inbox.receive())?,
+    }
+    sends.into_iter().try_for_each(|send| send.wait().map(drop))?;
+    let is_won = *ballot.wait()? == [vote, !vote] && vote != FAILED;
+    is_won.then(|| inbox.into_arrivals()).transpose()
+}
+
+fn marks<T>(comm: &PrivateComm, messages: &[Message<T>]) -> Vec<i32> {
+    let mut marks = vec![0; comm.size];
+    messages.iter().for_each(|&(rank, _)| marks[rank] += 1);
+    marks
+}
+
+/// Drops completed sends from the end, so that each turn costs one test however many remain.
+fn all_done(sends: &mut Vec<Request<&[u8]>>) -> Result<bool> {
+    while let Some(last) = sends.last_mut() {
+        if !last.test()? {
+            return Ok(false);
+        }
+        sends.pop();
+    }
+    Ok(true)
+}
+
+/// Keeps receiving until every rank has said that it `is_done`. `receive` says if anything came.
+pub(super) fn until_consensus(
+    comm: &PrivateComm,
+    is_done: impl FnMut() -> Result<bool>,
+    mut receive: impl FnMut() -> Result<bool>,
+) -> Result<()> {
+    receive_until(comm, is_done, &mut receive)?;
+    let mut barrier = comm.start_barrier()?;
+    receive_until(comm, || barrier.test(), &mut receive)
+}
+
+fn receive_until(
+    comm: &PrivateComm,
+    mut may_stop: impl FnMut() -> Result<bool>,
+    mut receive: impl FnMut() -> Result<bool>,
+) -> Result<()> {
+    let mut waiter = Waiter::default();
+    loop {
+        if receive()? {
+            waiter = Waiter::default();
+        } else if may_stop()? {
+            return Ok(());
+        } else {
+            waiter.pause(comm)?;
+        }
+    }
+}
+
+/// Messages in the order in which they came.
+struct Inbox<'c, T> {
+    comm: &'c PrivateComm,
+    tag: Tag,
+    places: Vec<(usize, Range<usize>)>,
+    items: Vec<T>,
+    /// Kept for the end, so that no sender is left waiting.
+    failure: Option<Error>,
+}
+
+impl<'c, T: Pod> Inbox<'c, T> {
+    fn new(comm: &'c PrivateComm, tag: Tag) -> Self {
+        Self { comm, tag, places: Vec::new(), items: Vec::new(), failure: None }
+    }
+
+    /// Takes one message if there is one, and says whether there was.
+    fn receive(&mut self) -> Result<bool> {
+        let Some(Arrival { source, len }) = self.comm.probe(None, self.tag)? else {
+            return Ok(false);
+        };
+        let (start, count) = (self.items.len(), len.div_ceil(size_of::<T>()));
+        match memory::reserve(&mut self.items, count) {
+            Ok(()) => self.items.resize(start + count, T::zeroed()),
+            Err(error) => self.failure = Some(error),
+        }
+        let room = cast_slice_mut::<T, u8>(&mut self.items[start..]);
+        if let Err(error) = self.comm.start_receive(source, self.tag, room)?.wait() {
+            self.failure.get_or_insert(error);
+        }
+        self.places.push((source, start..self.items.len()));
+        Ok(true)
+    }
+
+    fn receive_counted(&mut self, count: usize) -> Result<()> {
+        let mut waiter = Waiter::default();
+        while self.places.len() < count {
+            if !self.receive()? {
+                waiter.pause(self.comm)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn into_arrivals(self) -> Result<Arrivals<T>> {
+        let Self { mut places, mut items, failure, .. } = self;
+        failure.map_or(Ok(()), Err)?;
+        if !places.is_sorted_by_key(|place| place.0) {
+            places.sort_unstable_by_key(|place| place.0);
+            let mut sorted = memory::with_capacity(items.len())?;
+            places.iter().for_each(|(_, place)| sorted.extend_from_slice(&items[place.clone()]));
+            items = sorted;
+        }
+        let sources = places.iter().map(|(source, place)| (*source, place.len())).collect();
+        Ok(Arrivals { sources, items })
+    }
+}
