@@ -6,9 +6,10 @@
 
 mod abi;
 
-mod two_sided;
-
+mod formats;
+mod graph;
 mod reduction;
+mod two_sided;
 
 mod transport;
 

@@ -28,10 +28,17 @@ impl Call {
     }
 }
 
-/// Runs the body of an exported function. An error's text starts with the function's name.
+/// Runs the body of an exported function.
 #[inline]
 pub fn guard<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(|| body(Call { name })))
+    shield(name, || body(Call { name }))
+}
+
+/// The part of [`guard`] that even per-vertex calls can afford. An error's text starts with the
+/// function's name.
+#[inline]
+pub fn shield<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(body))
         .unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();

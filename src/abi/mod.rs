@@ -4,5 +4,6 @@
 //! carry: pointers are null or point to what the comment says.
 
 mod boundary;
+mod hpcgraph;
 mod library;
 mod pointers;

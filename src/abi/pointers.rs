@@ -1,10 +1,14 @@
 //! C's pointers and counts as checked Rust values. `name` is the parameter, for the error.
 
+use std::ffi::{CStr, OsStr, c_char};
 use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::slice;
 
 use crate::error::{Class, Error, Result};
 
+#[cold]
 fn null(name: &str) -> Error {
     Class::Arg.because(format!("{name} is null"))
 }
@@ -58,5 +62,55 @@ pub unsafe fn array_mut<'a, T>(name: &str, pointer: *mut T, len: usize) -> Resul
         _ if pointer.is_null() => Err(null(name)),
         // SAFETY: the caller's contract.
         _ => Ok(unsafe { slice::from_raw_parts_mut(pointer, len) }),
+    }
+}
+
+#[inline]
+pub fn non_null<T>(name: &str, pointer: *mut T) -> Result<*mut T> {
+    if pointer.is_null() { Err(null(name)) } else { Ok(pointer) }
+}
+
+/// # Safety
+/// `pointer` is null, or valid and not written for `'a`.
+#[inline]
+pub unsafe fn shared<'a, T>(name: &str, pointer: *const T) -> Result<&'a T> {
+    // SAFETY: the caller's contract.
+    unsafe { pointer.as_ref() }.ok_or_else(|| null(name))
+}
+
+/// # Safety
+/// `pointer` is null, or a C string that lasts for `'a`.
+pub unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a [u8]> {
+    // SAFETY: the caller's contract.
+    Ok(unsafe { CStr::from_ptr(non_null(name, pointer.cast_mut())?) }.to_bytes())
+}
+
+/// # Safety
+/// As for [`text`].
+pub unsafe fn path<'a>(name: &str, pointer: *const c_char) -> Result<&'a Path> {
+    // SAFETY: the caller's contract.
+    Ok(OsStr::from_bytes(unsafe { text(name, pointer) }?).as_ref())
+}
+
+/// Takes over the array that a field points to, and leaves the field null.
+///
+/// # Safety
+/// The field is null, or from `malloc` and holds `len` items of `T`.
+pub unsafe fn take_array<F, T>(name: &str, field: &mut *mut F, len: usize) -> Result<Vec<T>> {
+    if len > 0 {
+        non_null(name, *field)?;
+    }
+    // SAFETY: the caller's contract.
+    Ok(unsafe { crate::memory::from_malloced(std::mem::take(field).cast(), len) })
+}
+
+/// Frees what each field points to, and leaves it null.
+///
+/// # Safety
+/// Each field is null or from `malloc`.
+pub unsafe fn free<T, const N: usize>(fields: [&mut *mut T; N]) {
+    for field in fields {
+        // SAFETY: the caller's contract.
+        unsafe { libc::free(std::mem::take(field).cast()) };
     }
 }

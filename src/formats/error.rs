@@ -16,24 +16,15 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn at(line: u64, cause: impl Into<Cause>) -> Self {
-        Self {
-            line: Some(line),
-            cause: cause.into(),
-        }
+        Self { line: Some(line), cause: cause.into() }
     }
 
     pub(crate) fn of_file(cause: impl Into<Cause>) -> Self {
-        Self {
-            line: None,
-            cause: cause.into(),
-        }
+        Self { line: None, cause: cause.into() }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Error {
-        Error {
-            path: path.to_owned(),
-            fault: self,
-        }
+        Error { path: path.to_owned(), fault: self }
     }
 }
 

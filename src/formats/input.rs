@@ -14,18 +14,11 @@ pub(super) fn open(path: &Path) -> Result<File, Fault> {
 }
 
 pub(super) fn is_compressed(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 pub(super) fn decode<'a>(bytes: impl Read + 'a, compressed: bool) -> impl Read + 'a {
-    let bytes: Box<dyn Read + 'a> = if compressed {
-        Box::new(MultiGzDecoder::new(bytes))
-    } else {
-        Box::new(bytes)
-    };
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes)
+    let bytes: Box<dyn Read + 'a> =
+        if compressed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }

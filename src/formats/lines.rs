@@ -74,10 +74,7 @@ impl<R: Read> Lines<R> {
         self.last_start = self.start;
         self.start += length + line_end;
         self.count += 1;
-        Ok(Some(Line {
-            text: &self.buffer[self.last_start..][..length],
-            number: self.count,
-        }))
+        Ok(Some(Line { text: &self.buffer[self.last_start..][..length], number: self.count }))
     }
 
     /// The bytes from the start of the next line on, as far as they are in memory.

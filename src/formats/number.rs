@@ -9,9 +9,7 @@ const DIGITS_OF_A_ROUNDED_NUMBER: usize = 6;
 #[inline]
 pub(super) fn whole(text: &[u8], what: &str) -> Result<u64, Cause> {
     if (1..20).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
-        return Ok(text
-            .iter()
-            .fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')));
+        return Ok(text.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')));
     }
     if text.is_empty() {
         return Err(format!("the {what} is missing"));
@@ -28,9 +26,7 @@ pub(super) fn is_number_like(text: &[u8]) -> bool {
     let (_, unsigned) = split_sign(text);
     let (digits, rest) = split_digits(unsigned.strip_prefix(b".").unwrap_or(unsigned));
     if digits.is_empty() {
-        return MISSING
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(unsigned));
+        return MISSING.iter().any(|word| word.eq_ignore_ascii_case(unsigned));
     }
     !matches!(rest, [b'-' | b'/' | b':', b'0'..=b'9', ..])
 }
@@ -58,9 +54,7 @@ impl<'a> Decimal<'a> {
     fn split(text: &'a [u8]) -> Option<Self> {
         let (negative, text) = split_sign(text);
         let (integer, text) = split_digits(text);
-        let (fraction, text) = text
-            .strip_prefix(b".")
-            .map_or((&[][..], text), split_digits);
+        let (fraction, text) = text.strip_prefix(b".").map_or((&[][..], text), split_digits);
         let exponent = match text {
             [] => 0,
             [b'e' | b'E', exponent @ ..] => str::from_utf8(exponent).ok()?.parse::<i32>().ok()?,
@@ -85,9 +79,7 @@ impl<'a> Decimal<'a> {
         let value = digits
             .by_ref()
             .take(before_point)
-            .try_fold(0u64, |sum, digit| {
-                sum.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
-            })
+            .try_fold(0u64, |sum, digit| sum.checked_mul(10)?.checked_add(u64::from(digit - b'0')))
             .ok_or(TOO_LARGE)?;
         if digits.any(|&digit| digit != b'0') {
             return Err("is fractional, not a whole number");
@@ -95,12 +87,9 @@ impl<'a> Decimal<'a> {
         if before_point <= written || value == 0 {
             return Ok(value);
         }
-        let scale = u32::try_from(before_point - written)
-            .ok()
-            .and_then(|zeros| 10u64.checked_pow(zeros));
-        let value = scale
-            .and_then(|scale| value.checked_mul(scale))
-            .ok_or(TOO_LARGE)?;
+        let scale =
+            u32::try_from(before_point - written).ok().and_then(|zeros| 10u64.checked_pow(zeros));
+        let value = scale.and_then(|scale| value.checked_mul(scale)).ok_or(TOO_LARGE)?;
         if written >= DIGITS_OF_A_ROUNDED_NUMBER {
             return Err("has lost its last digits to rounding: save the file with every digit");
         }

@@ -10,13 +10,7 @@ use super::{input, number, row};
 /// Fills `owners`, which has one entry for each vertex, with ranks below `ranks`.
 pub(crate) fn read(path: &Path, ranks: usize, owners: &mut [i32]) -> Result<(), Error> {
     input::open(path)
-        .and_then(|file| {
-            parse(
-                input::decode(file, input::is_compressed(path)),
-                ranks,
-                owners,
-            )
-        })
+        .and_then(|file| parse(input::decode(file, input::is_compressed(path)), ranks, owners))
         .map_err(|fault| fault.in_file(path))
 }
 
@@ -28,11 +22,7 @@ pub(crate) fn parse(text: impl Read, ranks: usize, owners: &mut [i32]) -> Result
     let mut title = None;
     while let Some(line) = lines.next()? {
         let mut words = row::words(line.text).peekable();
-        if filled == 0
-            && words
-                .peek()
-                .is_some_and(|word| !number::is_number_like(word))
-        {
+        if filled == 0 && words.peek().is_some_and(|word| !number::is_number_like(word)) {
             title.get_or_insert_with(|| (line.number, quoted(line.text)));
             continue;
         }
@@ -53,23 +43,19 @@ pub(crate) fn parse(text: impl Read, ranks: usize, owners: &mut [i32]) -> Result
     );
     Err(match title {
         // What passed for a title may be the missing owner, misspelt.
-        Some((line, text)) => Fault::at(
-            line,
-            format!("{text} is not a rank, and there are {shortfall}"),
-        ),
-        None if lines.count() == 0 => Fault::of_file(format!(
-            "the file is empty, but the graph has {vertices} vertices"
-        )),
+        Some((line, text)) => {
+            Fault::at(line, format!("{text} is not a rank, and there are {shortfall}"))
+        }
+        None if lines.count() == 0 => {
+            Fault::of_file(format!("the file is empty, but the graph has {vertices} vertices"))
+        }
         None => Fault::at(lines.count(), shortfall),
     })
 }
 
 fn owner(word: &[u8], ranks: usize) -> Result<i32, Cause> {
     let rank = number::whole(word, "rank")?;
-    i32::try_from(rank)
-        .ok()
-        .filter(|_| rank < ranks as u64)
-        .ok_or_else(|| {
-            format!("rank {rank} is out of range: it must be below {ranks}, the number of ranks")
-        })
+    i32::try_from(rank).ok().filter(|_| rank < ranks as u64).ok_or_else(|| {
+        format!("rank {rank} is out of range: it must be below {ranks}, the number of ranks")
+    })
 }

@@ -10,9 +10,8 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A line that starts with `#`, `%` or `//`, but not with a spreadsheet's mark for a failed formula.
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    const FAILED_FORMULAS: [&[u8]; 7] = [
-        b"#N/A", b"#REF!", b"#DIV/0!", b"#VALUE!", b"#NAME?", b"#NUM!", b"#NULL!",
-    ];
+    const FAILED_FORMULAS: [&[u8]; 7] =
+        [b"#N/A", b"#REF!", b"#DIV/0!", b"#VALUE!", b"#NAME?", b"#NUM!", b"#NULL!"];
     let line = line.trim_ascii_start();
     let line = line.strip_prefix(b"\"").unwrap_or(line);
     match line {

@@ -56,6 +56,11 @@ pub fn into_malloced<T>(mut items: Vec<T>) -> Result<*mut T> {
     Ok(items.leak().as_mut_ptr())
 }
 
+/// A zeroed array for C.
+pub fn malloced<T: Zeroable>(len: usize) -> Result<*mut T> {
+    into_malloced(zeroed(len)?)
+}
+
 /// Takes over an array from C.
 ///
 /// # Safety

@@ -3,6 +3,7 @@
 mod consensus;
 mod context;
 mod exchange;
+mod last_word;
 mod shared;
 mod stream;
 mod tag_supply;

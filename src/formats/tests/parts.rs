@@ -22,18 +22,12 @@ fn every_spelling_gives_the_same_owners() {
     ] {
         assert_eq!(owners(text.as_bytes(), 3), Ok(vec![0, 2, 1]), "{text:?}");
     }
-    assert_eq!(
-        owners(b"\xff\xfe0\0\n\x002\0 \x001\0", 3),
-        Ok(vec![0, 2, 1])
-    );
+    assert_eq!(owners(b"\xff\xfe0\0\n\x002\0 \x001\0", 3), Ok(vec![0, 2, 1]));
 }
 
 #[test]
 fn one_line_may_hold_every_owner() {
-    assert_eq!(
-        owners(&b"2 ".repeat(600_000), 600_000),
-        Ok(vec![2; 600_000])
-    );
+    assert_eq!(owners(&b"2 ".repeat(600_000), 600_000), Ok(vec![2; 600_000]));
 }
 
 #[test]
@@ -58,10 +52,5 @@ fn faults_give_line_and_cause() {
 #[test]
 fn the_message_names_the_file() {
     let error = parts::read(Path::new("no\nsuch.parts"), 1, &mut []).unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .starts_with("no\\nsuch.parts: cannot open"),
-        "{error}"
-    );
+    assert!(error.to_string().starts_with("no\\nsuch.parts: cannot open"), "{error}");
 }

@@ -1,0 +1,1 @@
+#include "hpcgraph/dist_graph.h"

@@ -1,0 +1,1 @@
+#include "hpcgraph/fast_map.h"

@@ -1,0 +1,1 @@
+#include "hpcgraph/io_pp.h"

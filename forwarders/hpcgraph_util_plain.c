@@ -1,0 +1,1 @@
+#include "hpcgraph/util.h"

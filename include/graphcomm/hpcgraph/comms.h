@@ -1,0 +1,2 @@
+/* Stands in for HPCGraph's comms.h. */
+#include "../hpcgraph.h"

@@ -1,0 +1,2 @@
+/* Stands in for HPCGraph's dist_graph.h. */
+#include "../hpcgraph.h"

@@ -1,0 +1,2 @@
+/* Stands in for HPCGraph's fast_map.h. */
+#include "../hpcgraph.h"

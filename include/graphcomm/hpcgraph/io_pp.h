@@ -1,0 +1,2 @@
+/* Stands in for HPCGraph's io_pp.h. */
+#include "../hpcgraph.h"

@@ -1,0 +1,2 @@
+/* Stands in for HPCGraph's util.h. */
+#include "../hpcgraph.h"

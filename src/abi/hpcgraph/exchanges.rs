@@ -1,0 +1,199 @@
+//! The exchanges of HPCGraph's `comms` module.
+//!
+//! Each unsafe helper has the same contract: `comm` is initialised, and its buffers have the
+//! lengths that its counts give.
+
+use bytemuck::Pod;
+
+use super::buffers::Values;
+use super::checks;
+use super::job::collective;
+use super::structs::{dist_graph_t, mpi_data_t, queue_data_t};
+use crate::abi::pointers::{array, array_mut, object, shared};
+use crate::error::{Result, ensure};
+use crate::graph::frontier::Ghosts;
+use crate::graph::shuffle::{runs, starts, trade_counts, trade_counts_and_sum, trade_runs};
+use crate::transport::Context;
+
+impl mpi_data_t {
+    /// Sends each rank its run of `outgoing`, and fills `incoming` with the runs of `receiving`.
+    unsafe fn trade<T: Pod>(
+        &self,
+        context: &Context,
+        (outgoing, incoming): (*mut T, *mut T),
+        receiving: &[u64],
+    ) -> Result<()> {
+        let (arriving, room) = (receiving.iter().sum::<u64>(), self.total_recv);
+        ensure!(arriving <= room, Truncate, "{arriving} values arrive, but total_recv is {room}");
+        // SAFETY: this file's contract.
+        unsafe {
+            let counts = self.sending(context.size())?;
+            let starts = array("comm->sdispls_temp", self.sdispls_temp, context.size())?;
+            let places = starts.iter().zip(counts).map(|(&start, &count)| match count {
+                0 => 0..0,
+                _ => start as usize..start.saturating_add(count) as usize,
+            });
+            let end = places.clone().map(|place| place.end).max().unwrap_or(0);
+            if checks::enabled() {
+                let room = self.total_send as usize;
+                ensure!(
+                    end <= room,
+                    Buffer,
+                    "the send buffer is overrun: {end} values, room for {room}"
+                );
+            }
+            let outgoing = array("the send buffer", outgoing, end)?;
+            let incoming = array_mut("the receive buffer", incoming, arriving as usize)?;
+            trade_runs(context, places.map(|place| &outgoing[place]), incoming, receiving)?;
+            self.describe(counts, receiving)
+        }
+    }
+
+    /// The counts are traded anew each time, as programs may change theirs between exchanges.
+    unsafe fn trade_again<T: Pod>(
+        &self,
+        context: &Context,
+        buffers: (*mut T, *mut T),
+    ) -> Result<()> {
+        // SAFETY: this file's contract.
+        unsafe {
+            self.trade(context, buffers, &trade_counts(context, self.sending(context.size())?)?)
+        }
+    }
+
+    /// Leaves in the 32-bit arrays what an `MPI_Alltoallv` would have needed, as far as it fits.
+    unsafe fn describe(&self, sending: &[u64], receiving: &[u64]) -> Result<()> {
+        unsafe fn narrow(
+            places: *mut i32,
+            len: usize,
+            values: impl Iterator<Item = u64>,
+        ) -> Result<()> {
+            // SAFETY: this file's contract.
+            let places = unsafe { array_mut("a 32-bit count array", places, len) }?;
+            places
+                .iter_mut()
+                .zip(values)
+                .for_each(|(place, value)| *place = value.min(i32::MAX as u64) as i32);
+            Ok(())
+        }
+        let ranks = sending.len();
+        // SAFETY: this file's contract.
+        unsafe {
+            narrow(self.sendcounts, ranks, sending.iter().copied())?;
+            narrow(self.recvcounts, ranks, receiving.iter().copied())?;
+            narrow(self.sdispls, ranks, starts(sending))?;
+            narrow(self.rdispls, ranks, starts(receiving))?;
+            narrow(
+                self.sdispls_cpy,
+                ranks,
+                starts(sending).zip(sending).map(|(start, len)| start + len),
+            )
+        }
+    }
+
+    /// `queued` is the work that this rank has left apart from what it sends.
+    unsafe fn trade_changes(&mut self, context: &Context, queued: u64) -> Result<()> {
+        // SAFETY: this file's contract.
+        unsafe {
+            // All that is sent is received, so the sums of the two are the same.
+            let sending = self.sending(context.size())?;
+            let work = queued + sending.iter().sum::<u64>();
+            let (receiving, global_work) = trade_counts_and_sum(context, sending, work)?;
+            self.global_queue_size = global_work;
+            self.prepare_to_receive(&receiving, Values::Integer)?;
+            self.trade(context, (self.sendbuf_vert, self.recvbuf_vert), &receiving)?;
+            self.trade(context, (self.sendbuf_data, self.recvbuf_data), &receiving)
+        }
+    }
+}
+
+/// Collective. Appends the global id of each ghost in `queue_send` to its owner's `queue_next`,
+/// by source rank, and swaps the queues. `global_queue_size` becomes the global sum of
+/// `queue_size`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_verts(
+    g: *mut dist_graph_t,
+    comm: *mut mpi_data_t,
+    q: *mut queue_data_t,
+) {
+    // SAFETY: the caller passes a relabelled graph and initialised structs, with long enough queues.
+    collective("exchange_verts", |context| unsafe {
+        let (g, comm, q) = (shared("g", g)?, object("comm", comm)?, object("q", q)?);
+        checks::queue_holds("queue_send", q.queue_send, q.send_size)?;
+        let reached = array("q->queue_send", q.queue_send, q.send_size as usize)?;
+        let (ids, owners) = if reached.is_empty() { Default::default() } else { g.ghosts()? };
+        let (outgoing, sending) =
+            Ghosts { first: g.n_local, ids, owners }.by_owner(reached, context.size())?;
+        let (receiving, global_work) =
+            trade_counts_and_sum(context, &sending, q.next_size + q.send_size)?;
+
+        let len = q.next_size + receiving.iter().sum::<u64>();
+        checks::queue_holds("queue_next", q.queue_next, len)?;
+        let next = array_mut("q->queue_next", q.queue_next, len as usize)?;
+        trade_runs(
+            context,
+            runs(&outgoing, &sending),
+            &mut next[q.next_size as usize..],
+            &receiving,
+        )?;
+        comm.global_queue_size = global_work;
+        (q.queue, q.queue_next) = (q.queue_next, q.queue);
+        (q.queue_size, q.next_size, q.send_size) = (len, 0, 0);
+        comm.describe(&sending, &receiving)
+    });
+}
+
+/// Collective. Sends `sendbuf_vert` into the other ranks' `recvbuf_vert`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_verts_comm(comm: *mut mpi_data_t) {
+    // SAFETY: the caller passes a struct with send and receive buffers.
+    collective("exchange_verts_comm", |context| unsafe {
+        let comm = shared("comm", comm)?;
+        comm.trade_again(context, (comm.sendbuf_vert, comm.recvbuf_vert))
+    });
+}
+
+/// Collective. Sends `sendbuf_data` into the other ranks' `recvbuf_data`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_data(comm: *mut mpi_data_t) {
+    // SAFETY: the caller passes a struct with send and receive buffers.
+    collective("exchange_data", |context| unsafe {
+        let comm = shared("comm", comm)?;
+        comm.trade_again(context, (comm.sendbuf_data, comm.recvbuf_data))
+    });
+}
+
+/// Collective. Sends `sendbuf_data_flt` into the other ranks' `recvbuf_data_flt`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_data_flt(comm: *mut mpi_data_t) {
+    // SAFETY: the caller passes a struct with send and receive buffers.
+    collective("exchange_data_flt", |context| unsafe {
+        let comm = shared("comm", comm)?;
+        comm.trade_again(context, (comm.sendbuf_data_flt, comm.recvbuf_data_flt))
+    });
+}
+
+/// Collective. Sends ids and values into newly allocated receive buffers, sets
+/// `global_queue_size` to the global sum of `total_recv + next_size + send_size`, and resets
+/// `send_size`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_vert_data(
+    _g: *mut dist_graph_t,
+    comm: *mut mpi_data_t,
+    q: *mut queue_data_t,
+) {
+    // SAFETY: the caller passes a struct with send buffers, and queues.
+    collective("exchange_vert_data", |context| unsafe {
+        let q = object("q", q)?;
+        object("comm", comm)?.trade_changes(context, q.next_size + std::mem::take(&mut q.send_size))
+    });
+}
+
+/// Collective. `exchange_vert_data` without queues: the global sum is that of `total_recv`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn exchange_vert_data_noqueue(_g: *mut dist_graph_t, comm: *mut mpi_data_t) {
+    // SAFETY: the caller passes a struct with send buffers.
+    collective("exchange_vert_data", |context| unsafe {
+        object("comm", comm)?.trade_changes(context, 0)
+    });
+}

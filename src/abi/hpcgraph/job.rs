@@ -1,0 +1,118 @@
+//! How a legacy call runs: on the world, traced on request, and fatal when it fails.
+
+use std::ffi::c_int;
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::{checks, program};
+use crate::abi::boundary::{self, Call};
+use crate::error::{Error, Result};
+use crate::mpi::{Comm, abort_job};
+use crate::transport::Context;
+
+/// How long a failed rank waits for the one that reports to end the job.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// MPICH's launcher drops what it has not yet read when a rank aborts.
+const OUTPUT_DELAY: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
+pub struct World {
+    pub rank: usize,
+    pub size: usize,
+}
+
+/// Asks MPI once, so that any thread may call this, also after `MPI_Finalize`.
+#[inline]
+pub fn world() -> Result<World> {
+    static WORLD: OnceLock<World> = OnceLock::new();
+    #[cold]
+    fn ask() -> Result<World> {
+        static ASKING: Mutex<()> = Mutex::new(());
+        let _alone = ASKING.lock();
+        let comm = Comm::world()?;
+        let world = World { rank: comm.rank()?, size: comm.size()? };
+        checks::follow_environment()?;
+        Ok(*WORLD.get_or_init(|| world))
+    }
+    WORLD.get().map_or_else(ask, |world| Ok(*world))
+}
+
+fn rank_for_messages() -> usize {
+    Comm::world().and_then(Comm::rank).or(world().map(|world| world.rank)).unwrap_or(0)
+}
+
+/// A call that is too frequent to trace.
+#[inline]
+pub fn untraced<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> T {
+    boundary::shield(name, body).unwrap_or_else(|error| fail(&error))
+}
+
+#[inline]
+fn traced<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> T {
+    let trace = |event| {
+        if program::is_debugging() {
+            say(format_args!("{name}() {event}"));
+        }
+    };
+    trace("start");
+    let result = boundary::guard(name, body).unwrap_or_else(|error| fail(&error));
+    trace("success");
+    result
+}
+
+#[inline]
+pub fn local<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> T {
+    traced(name, |_| body())
+}
+
+#[inline]
+pub fn collective<T>(name: &'static str, body: impl FnOnce(&Context) -> Result<T>) -> T {
+    traced(name, |call| {
+        world()?;
+        let context = call.context(Comm::world()?, &[])?;
+        checks::follow(&context.settings);
+        body(context)
+    })
+}
+
+/// Runs a build step. Under `verbose`, prints what it says of itself and its time.
+pub fn timed(step: impl FnOnce() -> Result<String>) -> Result<c_int> {
+    let start = Instant::now();
+    let summary = step()?;
+    if program::is_verbose() {
+        say(format_args!("{summary} {:9.6} (s)", start.elapsed().as_secs_f64()));
+    }
+    Ok(0)
+}
+
+/// Prints through C's `stdout`, to stay in order with the program's own lines.
+#[cold]
+pub fn say(text: impl Display) {
+    let line = format!("Task {} {text}\n", rank_for_messages());
+    // SAFETY: the format reads exactly the line's bytes.
+    unsafe { libc::printf(c"%.*s".as_ptr(), line.len() as c_int, line.as_ptr()) };
+}
+
+/// Ends the job with one message, however many ranks and threads fail.
+#[cold]
+fn fail(error: &Error) -> ! {
+    static FAILING: Mutex<()> = Mutex::new(());
+    let _alone = FAILING.lock();
+    let context = Comm::world().and_then(Context::existing).ok().flatten();
+    if let Some(Ok(false)) = context.map(|context| context.claim_last_word()) {
+        std::thread::sleep(PATIENCE);
+    }
+    end(format!("Task {} Error: {error}", rank_for_messages()).as_bytes())
+}
+
+/// Prints the line to stderr, and ends every rank with status 1.
+pub fn end(line: &[u8]) -> ! {
+    // SAFETY: null means every open stream.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+    // There is nowhere to report that stderr is gone.
+    let _ = std::io::stderr().write_all(&[line, b"\n"].concat());
+    std::thread::sleep(OUTPUT_DELAY);
+    abort_job()
+}

@@ -1,0 +1,36 @@
+//! What we know of the program around us: its flags and its OpenMP.
+
+use std::ffi::c_int;
+
+use crate::error::Result;
+use crate::graph::Threads;
+use crate::settings::Environment;
+
+// SAFETY: `program.c` defines these, and each may be called at any time on any thread.
+unsafe extern "C" {
+    #[link_name = "graphcomm_program_is_verbose"]
+    pub safe fn is_verbose() -> bool;
+    #[link_name = "graphcomm_program_is_debugging"]
+    pub safe fn is_debugging() -> bool;
+    #[link_name = "graphcomm_program_thread_number"]
+    pub safe fn thread_number() -> c_int;
+    /// 0 without OpenMP.
+    #[link_name = "graphcomm_program_thread_count"]
+    safe fn thread_count() -> c_int;
+    #[link_name = "graphcomm_program_is_in_parallel"]
+    safe fn is_in_parallel() -> bool;
+    #[link_name = "graphcomm_program_use_all_places"]
+    safe fn use_all_places();
+}
+
+/// The threads that a build step may use now.
+pub fn threads() -> Result<Threads> {
+    let chosen = Environment::of_this_process().positive("GRAPHCOMM_NUM_THREADS")?;
+    let count = match (chosen, thread_count()) {
+        _ if is_in_parallel() => 1,
+        (Some(count), _) => count,
+        (None, 0) => std::thread::available_parallelism().map_or(1, usize::from),
+        (None, count) => count as usize,
+    };
+    Ok(Threads::new(count, || use_all_places()))
+}

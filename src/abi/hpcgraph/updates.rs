@@ -1,0 +1,151 @@
+//! Tells the ranks that mirror a vertex of its value: first count, then queue.
+//!
+//! Each unsafe helper has the same contract: the graph is relabelled, and the other structs are
+//! initialised.
+
+use std::ops::ControlFlow;
+
+use super::job::{untraced, world};
+use super::structs::{dist_graph_t, mpi_data_t, thread_comm_t};
+use super::tables;
+use super::thread_comm::Value;
+use crate::abi::pointers::{array_mut, object, shared};
+use crate::error::{Result, ensure};
+use crate::graph::destinations::{Reach, scan};
+
+/// Marks the vertex's destinations in `v_to_rank`, and shows each to `visit` once.
+#[inline(always)]
+unsafe fn for_each_destination(
+    g: &dist_graph_t,
+    v_to_rank: *mut bool,
+    vertex: u64,
+    reach: Reach,
+    mut visit: impl FnMut(usize),
+) -> Result<()> {
+    let owned = g.n_local;
+    ensure!(vertex < owned, Arg, "{vertex} is not the index of one of the {owned} owned vertices");
+    // SAFETY: this file's contract. The marks are bytes, as they may hold anything so far.
+    let marks = unsafe { array_mut("tc->v_to_rank", v_to_rank.cast::<u8>(), world()?.size) }?;
+    marks.fill(0);
+    if g.n_ghost == 0 {
+        return Ok(());
+    }
+    // SAFETY: this file's contract.
+    let view = || unsafe { g.view() };
+    let mut visit_once = |rank: usize| {
+        if std::mem::replace(&mut marks[rank], 1) == 0 {
+            visit(rank);
+        }
+    };
+    match tables::find(g).and_then(|entry| entry.destinations.as_ref()) {
+        Some(table) => table.for_each(view, vertex as usize, reach, visit_once)?,
+        None => scan(&view()?, vertex as usize, reach, |rank| {
+            visit_once(rank);
+            ControlFlow::Continue(())
+        }),
+    }
+    Ok(())
+}
+
+#[inline(always)]
+unsafe fn count(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    vertex: u64,
+    reach: Reach,
+) -> Result<()> {
+    // SAFETY: this file's contract; a rank that has a mark has a count.
+    unsafe {
+        let (g, tc) = (shared("g", g)?, object("tc", tc)?);
+        for_each_destination(g, tc.v_to_rank, vertex, reach, |rank| {
+            *tc.sendcounts_thread.add(rank) += 1
+        })
+    }
+}
+
+#[inline(always)]
+unsafe fn queue<V: Value>(
+    (g, tc, comm): (*mut dist_graph_t, *mut thread_comm_t, *mut mpi_data_t),
+    vertex: u64,
+    value: V,
+    reach: Reach,
+) -> Result<()> {
+    let mut outcome = Ok(());
+    // SAFETY: this file's contract; the vertex and the rank are in range when visited.
+    unsafe {
+        let (g, tc) = (shared("g", g)?, object("tc", tc)?);
+        for_each_destination(g, tc.v_to_rank, vertex, reach, |rank| {
+            if outcome.is_ok() {
+                outcome = tc.stage(comm, *g.local_unmap.add(vertex as usize), value, rank);
+            }
+        })?;
+    }
+    outcome
+}
+
+/// Adds one to `sendcounts_thread` for each rank that owns a neighbour of the owned vertex.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn update_sendcounts_thread(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    vert_index: u64,
+) {
+    // SAFETY: the caller passes a relabelled graph and an initialised struct.
+    untraced("update_sendcounts_thread", || unsafe { count(g, tc, vert_index, Reach::Both) });
+}
+
+/// `update_sendcounts_thread` for out-neighbours only.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn update_sendcounts_thread_out(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    vert_index: u64,
+) {
+    // SAFETY: the caller passes a relabelled graph and an initialised struct.
+    untraced("update_sendcounts_thread_out", || unsafe { count(g, tc, vert_index, Reach::Out) });
+}
+
+/// Queues the owned vertex's global id and `data` for each rank that owns a neighbour of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn update_vid_data_queues(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    comm: *mut mpi_data_t,
+    vert_index: u64,
+    data: u64,
+) {
+    // SAFETY: the caller passes a relabelled graph and initialised structs.
+    untraced("update_vid_data_queues", || unsafe {
+        queue((g, tc, comm), vert_index, data, Reach::Both)
+    });
+}
+
+/// `update_vid_data_queues` for out-neighbours only.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn update_vid_data_queues_out(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    comm: *mut mpi_data_t,
+    vert_index: u64,
+    data: u64,
+) {
+    // SAFETY: the caller passes a relabelled graph and initialised structs.
+    untraced("update_vid_data_queues_out", || unsafe {
+        queue((g, tc, comm), vert_index, data, Reach::Out)
+    });
+}
+
+/// `update_vid_data_queues_out` for a floating-point value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn update_vid_data_queues_out_flt(
+    g: *mut dist_graph_t,
+    tc: *mut thread_comm_t,
+    comm: *mut mpi_data_t,
+    vert_index: u64,
+    data: f64,
+) {
+    // SAFETY: the caller passes a relabelled graph and initialised structs.
+    untraced("update_vid_data_queues_out", || unsafe {
+        queue((g, tc, comm), vert_index, data, Reach::Out)
+    });
+}

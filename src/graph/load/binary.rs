@@ -1,0 +1,82 @@
+//! Files of (source, target) pairs of little-endian ids, with no header.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use crate::error::{Class, Error, Result, ensure};
+use crate::graph::{Edge, Threads};
+use crate::memory;
+
+/// Read at a time, so that widening them finds them in the cache.
+const IDS_PER_READ: usize = 1 << 15;
+
+#[derive(Clone, Copy)]
+pub enum IdWidth {
+    Bits32 = 4,
+    Bits64 = 8,
+}
+
+fn unreadable(error: io::Error) -> Error {
+    Class::Io.because(format!("cannot read the file: {error}"))
+}
+
+/// One rank's edges, and its largest id plus one.
+pub fn read_share(
+    path: &Path,
+    width: IdWidth,
+    rank: usize,
+    ranks: usize,
+    threads: &Threads,
+) -> Result<(Vec<Edge>, u64)> {
+    // Asked before opening: opening a pipe would wait for a writer.
+    let metadata = path.metadata().map_err(unreadable)?;
+    ensure!(metadata.is_file(), Io, "not a regular file");
+    let (bytes, edge_bytes) = (metadata.len() as usize, 2 * width as usize);
+    ensure!(bytes > 0, Io, "the file is empty");
+    ensure!(
+        bytes.is_multiple_of(edge_bytes),
+        Io,
+        "the file is truncated: its {bytes} bytes are no whole number of {edge_bytes}-byte edges"
+    );
+    let file = File::open(path).map_err(unreadable)?;
+
+    let total = bytes / edge_bytes;
+    let first = total / ranks * rank;
+    let len = if rank + 1 == ranks { total - first } else { total / ranks };
+    let mut edges: Vec<Edge> = memory::zeroed(len)?;
+    let task_len = threads.task_len(len);
+    let largest = threads.map(edges.chunks_mut(task_len).enumerate(), |(task, edges)| {
+        let position = (first + task * task_len) * edge_bytes;
+        let ids = edges.as_flattened_mut();
+        match width {
+            IdWidth::Bits32 => read_ids(&file, position, ids, u32::from_le_bytes),
+            IdWidth::Bits64 => read_ids(&file, position, ids, u64::from_le_bytes),
+        }
+    })?;
+    let largest = largest.into_iter().max();
+    ensure!(largest != Some(u64::MAX), Io, "the id {} is too large", u64::MAX);
+    Ok((edges, largest.map_or(0, |id| id + 1)))
+}
+
+/// Fills `ids` from `position` on, and returns the largest.
+fn read_ids<const WIDTH: usize, Id: Into<u64> + Ord + Copy + Default>(
+    file: &File,
+    mut position: usize,
+    ids: &mut [u64],
+    decode: impl Fn([u8; WIDTH]) -> Id,
+) -> Result<u64> {
+    let mut buffer = vec![[0; WIDTH]; IDS_PER_READ.min(ids.len())];
+    let mut largest = Id::default();
+    for ids in ids.chunks_mut(IDS_PER_READ) {
+        let raw = &mut buffer[..ids.len()];
+        file.read_exact_at(raw.as_flattened_mut(), position as u64).map_err(unreadable)?;
+        position += size_of_val(raw);
+        for (place, &bytes) in ids.iter_mut().zip(&*raw) {
+            largest = largest.max(decode(bytes));
+            *place = decode(bytes).into();
+        }
+    }
+    Ok(largest.into())
+}

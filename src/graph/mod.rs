@@ -1,0 +1,40 @@
+//! A graph spread over ranks, in HPCGraph's layout: loading, building and its exchanges.
+
+mod adjacency;
+pub mod degrees;
+pub mod destinations;
+pub mod frontier;
+pub mod grouping;
+pub mod load;
+pub mod map;
+mod ownership;
+pub mod redistribute;
+pub mod relabel;
+pub mod repartition;
+pub mod shuffle;
+mod threads;
+
+pub use adjacency::{Adjacency, Graph, Rows};
+pub use ownership::{Owners, require_room_for};
+pub use threads::Threads;
+
+/// A source and a target.
+pub type Edge = [u64; 2];
+
+/// Which end of an edge decides where it goes.
+#[derive(Clone, Copy)]
+pub enum End {
+    Source,
+    Target,
+}
+
+impl End {
+    /// This end's vertex, then the other's.
+    #[inline(always)]
+    fn first(self, &[source, target]: &Edge) -> (u64, u64) {
+        match self {
+            Self::Source => (source, target),
+            Self::Target => (target, source),
+        }
+    }
+}

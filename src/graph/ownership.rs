@@ -1,0 +1,139 @@
+//! Which rank owns which block of vertex ids.
+
+use std::ops::Range;
+
+use crate::error::{Result, ensure};
+use crate::memory;
+use crate::transport::Context;
+
+/// Two row offsets and a global id: the least that a built graph keeps for each owned vertex.
+const BYTES_PER_VERTEX: u64 = 24;
+
+/// HPCGraph's blocks wherever they give every rank a vertex, and balanced ones otherwise.
+pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {
+    let (ranks, rank) = (ranks as u64, rank as u64);
+    let (each, spare) = (vertices / ranks, vertices % ranks);
+    let wide = each.saturating_add(1);
+    let start = |rank: u64| {
+        if wide.saturating_mul(ranks - 1) < vertices {
+            wide.saturating_mul(rank).min(vertices)
+        } else {
+            each * rank + rank.min(spare)
+        }
+    };
+    start(rank)..start(rank + 1)
+}
+
+/// Fails unless this process could hold `owned` vertices.
+pub fn require_room_for(owned: u64) -> Result<()> {
+    let (needed, limit) = (u128::from(owned) * u128::from(BYTES_PER_VERTEX), memory::limit());
+    ensure!(
+        needed <= u128::from(limit),
+        NoMem,
+        "the graph does not fit in memory: {owned} vertices on one rank need at least {} MiB, and \
+         there are {} MiB",
+        needed >> 20,
+        limit >> 20
+    );
+    Ok(())
+}
+
+/// Blocks that cover the ids exactly once, in any order of ranks.
+pub struct Owners {
+    /// Where each block that is not empty starts, ascending, and then the number of vertices.
+    starts: Vec<u64>,
+    ranks: Vec<usize>,
+    /// Blocks per id, as a binary fraction: for even blocks, multiplying by it finds the owner.
+    density: u64,
+}
+
+impl Owners {
+    /// Collective. `None` if the ranks' blocks leave a gap or overlap.
+    pub fn gather(context: &Context, vertices: u64, mine: Range<u64>) -> Result<Option<Self>> {
+        let blocks = context.allgather([mine.start, mine.end])?;
+        Ok(Self::new(vertices, blocks.into_iter().map(|[start, end]| start..end)))
+    }
+
+    /// Collective. `None` unless each rank's ids count up by one, and they cover all.
+    pub fn gather_from_ids(context: &Context, vertices: u64, ids: &[u64]) -> Result<Option<Self>> {
+        let first = ids.first().copied().unwrap_or(0);
+        let is_block = ids.iter().zip(first..).all(|(&id, expected)| id == expected);
+        let len = if is_block { ids.len() as u64 } else { 0 };
+        Self::gather(context, vertices, first..first + len)
+    }
+
+    pub fn standard(vertices: u64, ranks: usize) -> Self {
+        let blocks = (0..ranks).map(|rank| block_of(vertices, ranks, rank));
+        Self::new(vertices, blocks).expect("the standard blocks cover the ids")
+    }
+
+    fn new(vertices: u64, blocks: impl Iterator<Item = Range<u64>>) -> Option<Self> {
+        let clipped = blocks.map(|block| block.start..block.end.min(vertices));
+        let mut blocks: Vec<_> =
+            clipped.enumerate().filter(|(_, block)| !block.is_empty()).collect();
+        blocks.sort_by_key(|(_, block)| block.start);
+        let mut starts = vec![0];
+        for (_, block) in &blocks {
+            (starts.last() == Some(&block.start)).then(|| starts.push(block.end))?;
+        }
+        let density = (u64::MAX / vertices.max(1)).saturating_mul(blocks.len() as u64);
+        let ranks = blocks.into_iter().map(|(rank, _)| rank).collect();
+        (starts.last() == Some(&vertices)).then_some(Self { starts, ranks, density })
+    }
+
+    pub fn vertices(&self) -> u64 {
+        self.starts[self.ranks.len()]
+    }
+
+    /// `id` is below the number of vertices.
+    #[inline(always)]
+    pub fn of(&self, id: u64) -> usize {
+        let mut block = ((u128::from(id) * u128::from(self.density)) >> 64) as usize;
+        if id < self.starts[block] || id >= self.starts[block + 1] {
+            block = self.search(id);
+        }
+        self.ranks[block]
+    }
+
+    #[cold]
+    fn search(&self, id: u64) -> usize {
+        self.starts.partition_point(|&start| start <= id) - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_are_hpcgraphs_unless_a_rank_would_go_empty() {
+        let blocks = |n, ranks| (0..ranks).map(|rank| block_of(n, ranks, rank)).collect::<Vec<_>>();
+        assert_eq!(blocks(10, 3), [0..4, 4..8, 8..10]);
+        assert_eq!(blocks(8, 2), [0..5, 5..8]);
+        assert_eq!(blocks(3, 3), [0..1, 1..2, 2..3]);
+        assert_eq!(blocks(2, 3), [0..1, 1..2, 2..2]);
+    }
+
+    #[test]
+    fn each_block_knows_its_ends() {
+        for vertices in (1..130).chain([1 << 32, u64::MAX - 1, u64::MAX]) {
+            for ranks in (1..14).chain([1000]) {
+                let owners = Owners::standard(vertices, ranks);
+                for rank in 0..ranks {
+                    let block = block_of(vertices, ranks, rank);
+                    let ends = block.clone().take(1).chain(block.rev().take(1));
+                    ends.for_each(|id| assert_eq!(owners.of(id), rank));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn uneven_blocks_work_in_any_order_but_must_cover_the_ids() {
+        let owners = Owners::new(10, [9..12, 5..5, 0..9].into_iter()).unwrap();
+        assert_eq!([0, 8, 9].map(|id| owners.of(id)), [2, 2, 0]);
+        assert!(Owners::new(10, [0..4, 5..10].into_iter()).is_none());
+        assert!(Owners::new(10, [0..6, 5..10].into_iter()).is_none());
+        assert!(Owners::new(10, [0..4, 4..9].into_iter()).is_none());
+    }
+}

@@ -1,0 +1,125 @@
+//! Sends each edge to the owner of one of its ends.
+//!
+//! The edges go in rounds small enough for the cache, so the only large arrays are the one read
+//! and the one filled.
+
+use bytemuck::{Pod, cast_slice};
+
+use super::shuffle::{runs, runs_mut, starts, trade_counts};
+use super::{Edge, End, Owners, Threads};
+use crate::error::{Result, ensure};
+use crate::memory;
+use crate::transport::{Context, Piece};
+
+/// A round has enough edges for a worthwhile message to each rank, within these bounds.
+const EDGES_PER_MESSAGE: usize = 1 << 12;
+const EDGES_PER_ROUND: std::ops::RangeInclusive<usize> = 1 << 14..=1 << 22;
+
+/// An id on the wire.
+trait WireId: Pod + Into<u64> + Send + Sync {
+    fn narrow(id: u64) -> Self;
+}
+
+impl WireId for u32 {
+    fn narrow(id: u64) -> Self {
+        id as u32
+    }
+}
+
+impl WireId for u64 {
+    fn narrow(id: u64) -> Self {
+        id
+    }
+}
+
+pub struct Redistribution<'a> {
+    pub context: &'a Context,
+    pub threads: &'a Threads,
+    pub owners: &'a Owners,
+    pub end: End,
+}
+
+impl Redistribution<'_> {
+    /// Collective. The edges whose `end` this rank owns: by sender, then in the sender's order.
+    pub fn run(&self, edges: &[Edge]) -> Result<Vec<Edge>> {
+        if self.owners.vertices() <= 1 << 32 {
+            self.run_as::<u32>(edges)
+        } else {
+            self.run_as::<u64>(edges)
+        }
+    }
+
+    fn run_as<Id: WireId>(&self, edges: &[Edge]) -> Result<Vec<Edge>> {
+        let Self { context, threads, .. } = self;
+        let round_len = (EDGES_PER_MESSAGE * context.size())
+            .clamp(*EDGES_PER_ROUND.start(), *EDGES_PER_ROUND.end());
+        let round_count = context.allreduce(edges.len().div_ceil(round_len), usize::max)?;
+        let rounds: Vec<_> =
+            edges.chunks(round_len).chain(std::iter::repeat(&[][..])).take(round_count).collect();
+
+        let counts = threads.map(&rounds, |edges| self.count(edges))?;
+        let sending: Vec<u64> =
+            (0..context.size()).map(|rank| counts.iter().map(|round| round[rank]).sum()).collect();
+        let receiving = trade_counts(context, &sending)?;
+        let mut received: Vec<Edge> = memory::zeroed(receiving.iter().sum::<u64>() as usize)?;
+
+        let mut places: Vec<_> = runs_mut(&mut received, &receiving).collect();
+        let mut unsent = sending;
+        let mut stages = vec![Vec::<[Id; 2]>::new(); threads.count()];
+        for (rounds, counts) in rounds.chunks(stages.len()).zip(counts.chunks(stages.len())) {
+            let tasks = rounds.iter().zip(counts).zip(&mut stages);
+            let staged = threads.map(tasks, |((edges, counts), stage)| {
+                let stage = memory::scratch(stage, edges.len())?;
+                self.sort_by_owner(edges, counts, stage);
+                Ok(&*stage)
+            })?;
+            for (stage, counts) in staged.into_iter().zip(counts) {
+                self.trade(stage, counts, &mut unsent, &mut places)?;
+            }
+        }
+        Ok(received)
+    }
+
+    fn count(&self, edges: &[Edge]) -> Result<Vec<u64>> {
+        let vertices = self.owners.vertices();
+        let mut counts = vec![0; self.context.size()];
+        for edge in edges {
+            let (key, other) = self.end.first(edge);
+            let largest = key.max(other);
+            ensure!(largest < vertices, Arg, "an edge names vertex {largest}, but n is {vertices}");
+            counts[self.owners.of(key)] += 1;
+        }
+        Ok(counts)
+    }
+
+    fn sort_by_owner<Id: WireId>(&self, edges: &[Edge], counts: &[u64], stage: &mut [[Id; 2]]) {
+        let mut cursors: Vec<_> = starts(counts).collect();
+        for edge in edges {
+            let cursor = &mut cursors[self.owners.of(self.end.first(edge).0)];
+            stage[*cursor as usize] = edge.map(Id::narrow);
+            *cursor += 1;
+        }
+    }
+
+    /// One round. A pair of ranks talks in every round until the sender has nothing left for it.
+    fn trade<Id: WireId>(
+        &self,
+        stage: &[[Id; 2]],
+        counts: &[u64],
+        unsent: &mut [u64],
+        places: &mut [&mut [Edge]],
+    ) -> Result<()> {
+        let sources: Vec<_> = (0..places.len()).filter(|&rank| !places[rank].is_empty()).collect();
+        let sends = runs(stage, counts).enumerate().filter(|&(rank, _)| unsent[rank] > 0);
+        let sends = sends.map(|(rank, run)| (rank, cast_slice(run)));
+        self.context.exchange_with(sends, sources.clone(), |position, Piece { bytes, .. }| {
+            let ids: &[Id] = if bytes.is_empty() { &[] } else { cast_slice(bytes) };
+            let place = places[sources[position]].split_off_mut(..ids.len() / 2);
+            let place = place.expect("a rank sends what it announced").as_flattened_mut();
+            place.iter_mut().zip(ids).for_each(|(place, &id)| *place = id.into());
+            Ok(())
+        })?;
+        unsent.iter_mut().zip(counts).for_each(|(unsent, sent)| *unsent -= sent);
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! The private thread pool of the graph build. Its threads never call MPI.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::Result;
+
+/// The default is the caller's thread alone.
+#[derive(Clone, Default)]
+pub struct Threads(Option<Arc<ThreadPool>>);
+
+impl Threads {
+    /// Each new thread runs `on_start` first. Where threads cannot start, the work is serial.
+    pub fn new(count: usize, on_start: fn()) -> Self {
+        static LATEST: Mutex<Threads> = Mutex::new(Threads(None));
+        if count == 1 {
+            return Self::default();
+        }
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.count() != count {
+            let builder = ThreadPoolBuilder::new()
+                .num_threads(count)
+                .thread_name(|index| format!("graphcomm-{index}"))
+                .start_handler(move |_| on_start());
+            *latest = Self(builder.build().ok().map(Arc::new));
+        }
+        latest.clone()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
+    }
+
+    /// A length that cuts `total` items into enough tasks to balance the threads.
+    pub fn task_len(&self, total: usize) -> usize {
+        const TASKS_PER_THREAD: usize = 16;
+        const SHORTEST: usize = 1 << 14;
+        total.div_ceil(self.count() * TASKS_PER_THREAD).max(SHORTEST)
+    }
+
+    /// The result of each task, in order.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.map_with(tasks, |(): &mut (), task| work(task))
+    }
+
+    /// Like [`Self::map`], with scratch space that is passed on from task to task.
+    pub fn map_with<S: Default, T: Send, R: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(&mut S, T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let Some(pool) = &self.0 else {
+            let mut scratch = S::default();
+            return tasks.into_iter().map(|task| work(&mut scratch, task)).collect();
+        };
+        let tasks: Vec<_> = tasks.into_iter().collect();
+        pool.install(|| tasks.into_par_iter().map_init(S::default, &work).collect())
+    }
+
+    /// A new array whose item i is `item(i)`.
+    pub fn tabulate<T: bytemuck::Zeroable + Send>(
+        &self,
+        len: usize,
+        item: impl Fn(usize) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let mut items = crate::memory::zeroed(len)?;
+        let task_len = self.task_len(len);
+        self.map(items.chunks_mut(task_len).enumerate(), |(task, places)| {
+            places.iter_mut().zip(task * task_len..).for_each(|(place, i)| *place = item(i));
+            Ok(())
+        })?;
+        Ok(items)
+    }
+}
