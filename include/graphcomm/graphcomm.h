@@ -5,5 +5,7 @@
 #include "mpi_check.h"
 
 #include "generated/library.h"
+#include "generated/neighbors.h"
+#include "nbc.h"
 
 #endif

@@ -6,4 +6,5 @@
 mod boundary;
 mod hpcgraph;
 mod library;
+mod neighbors;
 mod pointers;

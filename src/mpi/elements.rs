@@ -28,6 +28,18 @@ impl<'a> Elements<'a> {
     /// `base` is null, `MPI_IN_PLACE`, or holds `count` elements that stay readable for `'a`.
     #[inline]
     pub unsafe fn new(base: *const c_void, count: usize, datatype: Datatype) -> Result<Self> {
+        Self::check_buffer(base, count, &datatype)?;
+        // SAFETY: the caller's contract, and the check.
+        Ok(unsafe { Self::unchecked(base, count, datatype) })
+    }
+
+    /// Whether `base` can be the address of `count` elements.
+    #[inline]
+    pub(super) fn check_buffer(
+        base: *const c_void,
+        count: usize,
+        datatype: &Datatype,
+    ) -> Result<()> {
         let widest = datatype.size.max(datatype.extent.unsigned_abs());
         let fits = count.checked_mul(widest).is_some_and(|bytes| bytes <= isize::MAX as usize);
         ensure!(fits, Count, "{count} elements exceed the address space");
@@ -36,7 +48,14 @@ impl<'a> Elements<'a> {
         let is_missing = base.is_null() && datatype.true_lower_bound == 0;
         ensure!(is_empty || !is_missing, Buffer, "a buffer is null");
         ensure!(is_empty || !is_in_place(base), Buffer, "MPI_IN_PLACE is not allowed here");
-        Ok(Self { base: base.cast_mut().cast(), count, datatype, memory: PhantomData })
+        Ok(())
+    }
+
+    /// # Safety
+    /// `base` holds `count` elements that stay readable for `'a`.
+    #[inline]
+    pub(super) unsafe fn unchecked(base: *const c_void, count: usize, datatype: Datatype) -> Self {
+        Self { base: base.cast_mut().cast(), count, datatype, memory: PhantomData }
     }
 
     pub fn count(&self) -> usize {
@@ -99,7 +118,7 @@ impl<'a> Elements<'a> {
 }
 
 /// Elements that we may write.
-pub struct ElementsMut<'a>(Elements<'a>);
+pub struct ElementsMut<'a>(pub(super) Elements<'a>);
 
 impl<'a> ElementsMut<'a> {
     /// # Safety
@@ -133,6 +152,11 @@ impl<'a> ElementsMut<'a> {
     /// The packed form, where the memory already is that.
     #[inline]
     pub fn as_bytes_mut(&mut self) -> Option<&mut [u8]> {
+        ElementsMut(self.0).into_bytes()
+    }
+
+    #[inline]
+    pub fn into_bytes(self) -> Option<&'a mut [u8]> {
         let Elements { base, datatype, .. } = self.0;
         match self.packed_len() {
             0 => Some(&mut []),

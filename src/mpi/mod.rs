@@ -1,6 +1,7 @@
 //! Typed, owning wrappers around MPI; the only caller of mpi-sys.
 
 mod attribute;
+mod blocks;
 mod collective;
 mod comm;
 mod datatype;
@@ -13,8 +14,10 @@ mod rendezvous;
 mod request;
 mod shim;
 mod status;
+mod topology;
 
 pub use attribute::Attribute;
+pub use blocks::{Blocks, BlocksMut, Layout};
 pub use comm::{Comm, PrivateComm};
 pub use datatype::Datatype;
 pub use elements::{Elements, ElementsMut, is_in_place};
@@ -27,3 +30,4 @@ pub use rendezvous::highest_tag;
 pub use request::Request;
 use status::check;
 pub use status::{SUCCESS, error_code};
+pub use topology::{Edges, Neighbors, Shape, declines_weights};

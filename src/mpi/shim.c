@@ -1,6 +1,9 @@
 /* MPI's macros that mpi-sys lacks, as data. */
 #include <mpi.h>
 
+/* A variable in MPICH, so it cannot initialise a constant. */
+const int *graphcomm_shim_weights_empty(void) { return MPI_WEIGHTS_EMPTY; }
+
 const void *const graphcomm_shim_in_place = MPI_IN_PLACE;
 const MPI_Datatype graphcomm_shim_byte = MPI_BYTE;
 const MPI_Op graphcomm_shim_op_null = MPI_OP_NULL;

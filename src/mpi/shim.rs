@@ -6,6 +6,8 @@ use std::ffi::{c_int, c_void};
 unsafe extern "C" {
     #[link_name = "graphcomm_shim_in_place"]
     pub safe static IN_PLACE: *const c_void;
+    #[link_name = "graphcomm_shim_weights_empty"]
+    pub safe fn weights_empty() -> *const c_int;
     #[link_name = "graphcomm_shim_byte"]
     pub safe static BYTE: mpi_sys::MPI_Datatype;
     #[link_name = "graphcomm_shim_op_null"]

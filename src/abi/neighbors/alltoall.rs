@@ -1,0 +1,101 @@
+//! The neighbour exchange.
+
+use std::ffi::{c_int, c_void};
+
+use crate::abi::boundary::{Call, call};
+use crate::abi::pointers::{array, count};
+use crate::error::{Result, ensure};
+use crate::mpi::{Blocks, BlocksMut, Comm, Datatype, Layout, MPI_Comm, MPI_Datatype};
+use crate::topology::Topology;
+
+/// Collective. MPI_Neighbor_alltoall as MPI 4.1 defines it: in a grid the block of slot s arrives
+/// in slot s ^ 1, and in a graph the k-th copy of an edge meets the k-th copy. MPI_PROC_NULL slots
+/// stay as they are. A rank that is sent another length than it expects gets MPI_ERR_TRUNCATE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn graphcomm_neighbor_alltoall(
+    sendbuf: *const c_void,
+    sendcount: c_int,
+    sendtype: MPI_Datatype,
+    recvbuf: *mut c_void,
+    recvcount: c_int,
+    recvtype: MPI_Datatype,
+    comm: MPI_Comm,
+) -> c_int {
+    // SAFETY: the caller's contract.
+    call("graphcomm_neighbor_alltoall", |call| unsafe {
+        let comm = Comm::from_raw(comm)?;
+        let topology = Topology::of(&comm)?;
+        let send = Side(sendbuf, Layout::Uniform(count("sendcount", sendcount)?), sendtype);
+        let receive = Side(recvbuf, Layout::Uniform(count("recvcount", recvcount)?), recvtype);
+        exchange(call, &comm, topology, send, receive)
+    })
+}
+
+/// Collective. As graphcomm_neighbor_alltoall, with a count and a displacement for each slot. The
+/// two buffers may be one array, if no received block overlaps another block.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn graphcomm_neighbor_alltoallv(
+    sendbuf: *const c_void,
+    sendcounts: *const c_int,
+    sdispls: *const c_int,
+    sendtype: MPI_Datatype,
+    recvbuf: *mut c_void,
+    recvcounts: *const c_int,
+    rdispls: *const c_int,
+    recvtype: MPI_Datatype,
+    comm: MPI_Comm,
+) -> c_int {
+    // SAFETY: the caller's contract.
+    call("graphcomm_neighbor_alltoallv", |call| unsafe {
+        let comm = Comm::from_raw(comm)?;
+        let topology = Topology::of(&comm)?;
+        let outdegree = topology.neighbors.destinations.ranks.len();
+        let indegree = topology.neighbors.sources.ranks.len();
+        let outgoing = varied(("sendcounts", sendcounts), ("sdispls", sdispls), outdegree)?;
+        let incoming = varied(("recvcounts", recvcounts), ("rdispls", rdispls), indegree)?;
+        let (send, receive) =
+            (Side(sendbuf, outgoing, sendtype), Side(recvbuf, incoming, recvtype));
+        exchange(call, &comm, topology, send, receive)
+    })
+}
+
+/// # Safety
+/// Each named array is null or has `degree` entries.
+#[inline]
+unsafe fn varied<'a>(
+    (name, counts): (&str, *const c_int),
+    displacements: (&str, *const c_int),
+    degree: usize,
+) -> Result<Layout<'a>> {
+    // SAFETY: the caller's contract.
+    let (counts, displacements) =
+        unsafe { (array(name, counts, degree)?, array(displacements.0, displacements.1, degree)?) };
+    for (slot, &count) in counts.iter().enumerate() {
+        ensure!(count >= 0, Count, "{name}[{slot}] is negative: {count}");
+    }
+    Ok(Layout::Varied { counts, displacements })
+}
+
+struct Side<'a>(*const c_void, Layout<'a>, MPI_Datatype);
+
+/// # Safety
+/// The sides are as MPI's neighbour collectives require, except that anything may be null.
+#[inline]
+unsafe fn exchange(
+    call: Call,
+    comm: &Comm,
+    topology: &Topology,
+    Side(sendbuf, outgoing, sendtype): Side,
+    Side(recvbuf, incoming, recvtype): Side,
+) -> Result<()> {
+    let neighbors = &topology.neighbors;
+    // SAFETY: the caller's contract.
+    unsafe {
+        let sent = Datatype::from_raw(sendtype)?;
+        let received = if recvtype == sendtype { sent } else { Datatype::from_raw(recvtype)? };
+        let send = Blocks::new(sendbuf, outgoing, &sent, &neighbors.destinations.ranks)?;
+        let receive = Blocks::new(recvbuf, incoming, &received, &neighbors.sources.ranks)?;
+        ensure!(!send.coincides_with(&receive), Buffer, "sendbuf and recvbuf are the same memory");
+        topology.exchange(call.context(comm, &[])?, &send, &mut BlocksMut::new(receive))
+    }
+}
