@@ -1,9 +1,10 @@
 //! Everything that we keep for one of the user's communicators.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::consensus::broadcast_bytes;
+use super::exchange::Lists;
 use super::shared::{self, Link};
 use super::tag_supply::TagSupply;
 use crate::error::Result;
@@ -23,6 +24,7 @@ pub struct Context {
     /// The peers that we share memory with, ascending, and the link to each.
     neighbors: Vec<usize>,
     pub(super) links: RefCell<Vec<Link>>,
+    pub(super) lists: Cell<Lists<'static>>,
 }
 
 // SAFETY: only collective calls touch the cells, and MPI's rules, which are ours too, forbid two
@@ -70,6 +72,7 @@ impl Context {
             tags: TagSupply::new(highest_tag()?),
             neighbors,
             links: links.into(),
+            lists: Cell::default(),
         })
     }
 

@@ -1,15 +1,11 @@
 //! The blocking exchange: any set of sends and receives, all making progress together.
 
-use smallvec::SmallVec;
-
 use super::shared::Link;
 use super::stream::{Cursor, Piece};
 use super::{Context, Waiter, tags};
 use crate::error::{Class, Error, Result};
 use crate::memory;
-use crate::mpi::Request;
-
-type List<T> = SmallVec<[T; 4]>;
+use crate::mpi::{Arrival, Request};
 
 impl Context {
     /// Sends and receives `(rank, bytes)` messages, and returns when all buffers are free again.
@@ -83,24 +79,48 @@ enum Transfer<'a> {
     Push { link: usize, cursor: Cursor, message: &'a [u8] },
     Pull { link: usize, cursor: Cursor, peer: usize, target: Target<'a> },
     Send(Request<&'a [u8]>),
-    Receive { peer: usize, len: usize, request: Request<&'a mut [u8]> },
-    Probe { peer: usize, position: usize },
+    Probe { peer: usize, target: Target<'a> },
+    Receive(Request<&'a mut [u8]>),
     Done,
+}
+
+/// Empty between exchanges, when the context keeps it for its storage.
+#[derive(Default)]
+pub(super) struct Lists<'a> {
+    transfers: Vec<Transfer<'a>>,
+    own_messages: Vec<&'a [u8]>,
+    own_targets: Vec<Target<'a>>,
+    /// By rank: its next MPI message has not arrived, and later receives must not take it.
+    is_awaited: Vec<bool>,
+}
+
+impl Lists<'_> {
+    #[inline]
+    fn emptied<'b>(self) -> Lists<'b> {
+        /// Collecting in place keeps the allocation while the lifetime changes.
+        fn recycle<T, U>(mut items: Vec<T>) -> Vec<U> {
+            items.clear();
+            items.into_iter().map(|_| unreachable!()).collect()
+        }
+        Lists {
+            transfers: recycle(self.transfers),
+            own_messages: recycle(self.own_messages),
+            own_targets: recycle(self.own_targets),
+            is_awaited: self.is_awaited,
+        }
+    }
 }
 
 struct Exchange<'a, 'c> {
     context: &'c Context,
-    transfers: List<Transfer<'a>>,
-    own_messages: List<&'a [u8]>,
-    own_targets: List<Target<'a>>,
+    lists: Lists<'a>,
     failure: Option<Error>,
 }
 
 impl<'a, 'c> Exchange<'a, 'c> {
     #[inline]
     fn new(context: &'c Context) -> Self {
-        let (transfers, own_messages, own_targets) = Default::default();
-        Self { context, transfers, own_messages, own_targets, failure: None }
+        Self { context, lists: context.lists.take().emptied(), failure: None }
     }
 
     /// Most messages are short and leave at once, while we are still listing the rest.
@@ -112,7 +132,7 @@ impl<'a, 'c> Exchange<'a, 'c> {
     ) -> Result<()> {
         for (peer, message) in sends {
             if peer == self.context.rank() {
-                self.own_messages.push(message);
+                self.lists.own_messages.push(message);
             } else if let Some(link) = self.context.link_index(peer) {
                 let mut cursor = Cursor::default();
                 if !links[link].is_sending {
@@ -120,11 +140,11 @@ impl<'a, 'c> Exchange<'a, 'c> {
                 }
                 if !cursor.done {
                     links[link].is_sending = true;
-                    self.transfers.push(Transfer::Push { link, cursor, message });
+                    self.lists.transfers.push(Transfer::Push { link, cursor, message });
                 }
             } else {
                 let request = self.context.comm.start_send(peer, tags::EXCHANGE, message)?;
-                self.transfers.push(Transfer::Send(request));
+                self.lists.transfers.push(Transfer::Send(request));
             }
         }
         Ok(())
@@ -133,44 +153,45 @@ impl<'a, 'c> Exchange<'a, 'c> {
     #[inline]
     fn expect(&mut self, peer: usize, target: Target<'a>) -> Result<()> {
         if peer == self.context.rank() {
-            self.own_targets.push(target);
+            self.lists.own_targets.push(target);
             return Ok(());
         }
-        self.transfers.push(match (self.context.link_index(peer), target) {
+        self.lists.transfers.push(match (self.context.link_index(peer), target) {
             (Some(link), target) => {
                 Transfer::Pull { link, cursor: Cursor::default(), peer, target }
             }
-            (None, Target::Consumer(position)) => Transfer::Probe { peer, position },
-            (None, Target::Room(room)) => {
-                let len = room.len();
-                let request = self.context.comm.start_receive(peer, tags::EXCHANGE, room)?;
-                Transfer::Receive { peer, len, request }
+            (None, target) => {
+                self.lists.is_awaited.resize(self.context.size(), false);
+                Transfer::Probe { peer, target }
             }
         });
         Ok(())
     }
 
     #[inline]
-    fn finish(&mut self, links: &mut [Link], consume: &mut Consume) -> Result<()> {
-        if !(self.own_messages.is_empty() && self.own_targets.is_empty()) {
+    fn finish(mut self, links: &mut [Link], consume: &mut Consume) -> Result<()> {
+        if !(self.lists.own_messages.is_empty() && self.lists.own_targets.is_empty()) {
             self.failure = self.deliver_own(consume).err();
         }
-        if !self.transfers.is_empty() {
+        if !self.lists.transfers.is_empty() {
             self.drive(links, consume)?;
         }
-        self.failure.take().map_or(Ok(()), Err)
+        self.context.lists.set(self.lists.emptied());
+        self.failure.map_or(Ok(()), Err)
     }
 
     fn deliver_own(&mut self, consume: &mut Consume) -> Result<()> {
         let rank = self.context.rank();
-        let (sent, expected) = (self.own_messages.len(), self.own_targets.len());
+        let (sent, expected) = (self.lists.own_messages.len(), self.lists.own_targets.len());
         if sent != expected {
             let cause = format!("rank {rank} sends itself {sent} messages but expects {expected}");
             return Err(Class::Truncate.because(cause));
         }
-        self.own_messages.iter().zip(&mut self.own_targets).try_for_each(|(bytes, target)| {
-            target.deliver(rank, Piece { total: bytes.len(), offset: 0, bytes }, consume)
-        })
+        self.lists.own_messages.iter().zip(&mut self.lists.own_targets).try_for_each(
+            |(bytes, target)| {
+                target.deliver(rank, Piece { total: bytes.len(), offset: 0, bytes }, consume)
+            },
+        )
     }
 
     /// Gives every transfer a turn until all are done. A failure is kept for the end, so that no
@@ -178,15 +199,18 @@ impl<'a, 'c> Exchange<'a, 'c> {
     fn drive(&mut self, links: &mut [Link], consume: &mut Consume) -> Result<()> {
         let mut waiter = Waiter::default();
         let mut first = 0;
-        while first < self.transfers.len() {
-            let waiting = &mut self.transfers[first..];
-            waiting.iter().for_each(|transfer| transfer.free_link(links));
+        while first < self.lists.transfers.len() {
+            let waiting = &mut self.lists.transfers[first..];
+            let is_awaited = &mut self.lists.is_awaited;
+            waiting.iter().for_each(|transfer| transfer.free_link(links, is_awaited));
             let mut moved = false;
             for transfer in waiting.iter_mut() {
-                moved |= transfer.step(self.context, links, consume).unwrap_or_else(|error| {
-                    self.failure.get_or_insert(error);
-                    true
-                });
+                moved |= transfer.step(self.context, links, is_awaited, consume).unwrap_or_else(
+                    |error| {
+                        self.failure.get_or_insert(error);
+                        true
+                    },
+                );
             }
             first += waiting.iter().take_while(|it| matches!(it, Transfer::Done)).count();
             if moved {
@@ -201,10 +225,11 @@ impl<'a, 'c> Exchange<'a, 'c> {
 
 impl Transfer<'_> {
     #[inline]
-    fn free_link(&self, links: &mut [Link]) {
+    fn free_link(&self, links: &mut [Link], is_awaited: &mut [bool]) {
         match *self {
             Self::Push { link, .. } => links[link].is_sending = false,
             Self::Pull { link, .. } => links[link].is_receiving = false,
+            Self::Probe { peer, .. } => is_awaited[peer] = false,
             _ => {}
         }
     }
@@ -215,6 +240,7 @@ impl Transfer<'_> {
         &mut self,
         context: &Context,
         links: &mut [Link],
+        is_awaited: &mut [bool],
         consume: &mut Consume,
     ) -> Result<bool> {
         let (outcome, done) = match self {
@@ -233,14 +259,18 @@ impl Transfer<'_> {
                 (delivery.map(|()| moved), cursor.done)
             }
             Self::Send(request) => all_at_once(request.test()),
-            Self::Receive { peer, len, request } => all_at_once(request.test().and_then(|done| {
-                if done && request.received() != *len {
-                    return Err(wrong_length(*peer, request.received(), *len));
+            Self::Receive(request) => all_at_once(request.test()),
+            Self::Probe { peer, .. } if is_awaited[*peer] => return Ok(false),
+            &mut Self::Probe { peer, .. } => {
+                let Some(arrival) = context.comm.probe(Some(peer), tags::EXCHANGE).transpose()
+                else {
+                    is_awaited[peer] = true;
+                    return Ok(false);
+                };
+                if let Self::Probe { target, .. } = std::mem::replace(self, Self::Done) {
+                    *self = receive(context, arrival?, target, consume)?;
                 }
-                Ok(done)
-            })),
-            Self::Probe { peer, position } => {
-                all_at_once(receive_if_there(context, *peer, |piece| consume(*position, piece)))
+                return Ok(true);
             }
             Self::Done => return Ok(false),
         };
@@ -257,14 +287,22 @@ fn all_at_once(outcome: Result<bool>) -> (Result<bool>, bool) {
     (outcome, done)
 }
 
-fn receive_if_there(
+/// Never offers MPI less room than the message needs: Open MPI 4.1 would write past its end.
+fn receive<'a>(
     context: &Context,
-    peer: usize,
-    consume: impl FnOnce(Piece) -> Result<()>,
-) -> Result<bool> {
-    let Some(arrival) = context.comm.probe(Some(peer), tags::EXCHANGE)? else { return Ok(false) };
-    let room = memory::zeroed(arrival.len)?;
-    let bytes = &context.comm.start_receive(peer, tags::EXCHANGE, room)?.wait()?;
-    consume(Piece { total: bytes.len(), offset: 0, bytes })?;
-    Ok(true)
+    Arrival { source, len }: Arrival,
+    mut target: Target<'a>,
+    consume: &mut Consume,
+) -> Result<Transfer<'a>> {
+    match target {
+        Target::Room(room) if room.len() == len => {
+            context.comm.start_receive(source, tags::EXCHANGE, room).map(Transfer::Receive)
+        }
+        _ => {
+            let room = memory::zeroed(len)?;
+            let bytes = &context.comm.start_receive(source, tags::EXCHANGE, room)?.wait()?;
+            target.deliver(source, Piece { total: len, offset: 0, bytes }, consume)?;
+            Ok(Transfer::Done)
+        }
+    }
 }
