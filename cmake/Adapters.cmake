@@ -27,7 +27,7 @@ function(graphcomm_adapter)
   else()
     add_library(${target} SHARED ${arg_SOURCES})
     graphcomm_compile_settings(${target})
-    target_link_libraries(${target} PRIVATE "${core}" ${arg_LINK})
+    target_link_libraries(${target} PRIVATE GraphComm::graphcomm ${arg_LINK})
     target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
     set_target_properties(${target} PROPERTIES
       SOVERSION ${GRAPHCOMM_SOVERSION} LIBRARY_OUTPUT_DIRECTORY "$<1:${GRAPHCOMM_STAGE}>"
