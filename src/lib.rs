@@ -9,8 +9,6 @@ mod abi;
 mod formats;
 mod graph;
 mod topology;
-mod two_sided;
-
 mod reduction;
 mod two_sided;
 

@@ -1,0 +1,75 @@
+// MPI_Dist_graph_neighbors and its count form, under every name that Fortran reaches them by.
+// In C, because it consists of weak references and aliases, which stable Rust lacks.
+#include <graphcomm/graphcomm.h>
+
+_Static_assert(sizeof(MPI_Fint) == sizeof(int),
+               "Fortran's INTEGER arrays are passed on as they are");
+
+// MPI_UNWEIGHTED and MPI_WEIGHTS_EMPTY are variables in Fortran, known only by their addresses.
+// Those of the other MPI, or of a binding that is not linked, are null.
+extern __attribute__((weak)) MPI_Fint mpi_fortran_unweighted_, mpi_fortran_weights_empty_;
+extern __attribute__((weak)) MPI_Fint mpifcmb5_, mpifcmb9_;
+extern __attribute__((weak)) MPI_Fint __mpi_f08_link_constants_MOD_mpi_unweighted,
+    __mpi_f08_link_constants_MOD_mpi_weights_empty;
+
+static int *wanted_weights(MPI_Fint *weights) {
+  const MPI_Fint *sentinels[] = {&mpi_fortran_unweighted_,
+                                 &mpi_fortran_weights_empty_,
+                                 &mpifcmb5_,
+                                 &mpifcmb9_,
+                                 &__mpi_f08_link_constants_MOD_mpi_unweighted,
+                                 &__mpi_f08_link_constants_MOD_mpi_weights_empty};
+  for (size_t i = 0; i < sizeof sentinels / sizeof *sentinels; i++)
+    if (weights == sentinels[i]) return NULL;
+  return weights;
+}
+
+// Open MPI's conversion aborts when MPI is not running, which graphcomm reports as an error.
+static MPI_Comm c_handle(const MPI_Fint *comm) {
+  int started, finished;
+  MPI_Initialized(&started);
+  MPI_Finalized(&finished);
+  return comm && started && !finished ? MPI_Comm_f2c(*comm) : MPI_COMM_NULL;
+}
+
+// mpi_f08 lets a caller leave `ierror` out. Only the error handler can tell that one of a failure.
+static void report(int code, MPI_Comm comm, MPI_Fint *ierror) {
+  if (ierror)
+    *ierror = code;
+  else if (code != MPI_SUCCESS)
+    MPI_Comm_call_errhandler(code == MPI_ERR_COMM ? MPI_COMM_WORLD : comm, code);
+}
+
+// `weighted` is a LOGICAL.
+void ompi_dist_graph_neighbors_count_f(MPI_Fint *comm, MPI_Fint *indegree, MPI_Fint *outdegree,
+                                       MPI_Fint *weighted, MPI_Fint *ierror) {
+  MPI_Comm handle = c_handle(comm);
+  report(graphcomm_dist_graph_neighbors_count(handle, indegree, outdegree, weighted), handle,
+         ierror);
+}
+
+void ompi_dist_graph_neighbors_f(MPI_Fint *comm, MPI_Fint *maxindegree, MPI_Fint *sources,
+                                 MPI_Fint *sourceweights, MPI_Fint *maxoutdegree,
+                                 MPI_Fint *destinations, MPI_Fint *destweights, MPI_Fint *ierror) {
+  MPI_Comm handle = c_handle(comm);
+  int code = MPI_ERR_ARG;
+  if (maxindegree && maxoutdegree)
+    code =
+        graphcomm_dist_graph_neighbors(handle, *maxindegree, sources, wanted_weights(sourceweights),
+                                       *maxoutdegree, destinations, wanted_weights(destweights));
+  report(code, handle, ierror);
+}
+
+#define ALIASES(list, count)                                                                       \
+  extern __typeof__(ompi_dist_graph_neighbors_f)(list)                                             \
+      __attribute__((alias("ompi_dist_graph_neighbors_f")));                                       \
+  extern __typeof__(ompi_dist_graph_neighbors_count_f)(count)                                      \
+      __attribute__((alias("ompi_dist_graph_neighbors_count_f")))
+
+// mpif.h and `use mpi`, as different compilers spell them.
+ALIASES(mpi_dist_graph_neighbors, mpi_dist_graph_neighbors_count);
+ALIASES(mpi_dist_graph_neighbors_, mpi_dist_graph_neighbors_count_);
+ALIASES(mpi_dist_graph_neighbors__, mpi_dist_graph_neighbors_count__);
+ALIASES(MPI_DIST_GRAPH_NEIGHBORS, MPI_DIST_GRAPH_NEIGHBORS_COUNT);
+// `use mpi_f08` in both MPIs. Its type(MPI_Comm) holds just the INTEGER handle.
+ALIASES(mpi_dist_graph_neighbors_f08_, mpi_dist_graph_neighbors_count_f08_);
