@@ -8,8 +8,8 @@ mod abi;
 
 mod formats;
 mod graph;
-mod topology;
 mod reduction;
+mod topology;
 mod two_sided;
 
 mod transport;

@@ -7,6 +7,7 @@
 #endif
 
 program queries
+  use iso_c_binding, only: c_f_pointer, c_intptr_t, c_null_ptr
 #if defined(USE_mpi_f08)
   use mpi_f08
 #elif defined(USE_mpi)
@@ -37,14 +38,14 @@ program queries
   call MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degrees(1, rank), from(rank:), &
     from_weights(rank:), degrees(2, rank), to(:, rank), to_weights(:, rank), MPI_INFO_NULL, &
     .false., triangle, error)
-  call make_pair(MPI_UNWEIGHTED)
+  call make_pair(loc(MPI_UNWEIGHTED))
   call MPI_Comm_dup(pair, copy, error)
   call MPI_Cart_create(MPI_COMM_WORLD, 1, [3], [.true.], .false., ring, error)
 
   if (rank == 0) then
     call weighted_lists()
-    call sentinel(MPI_UNWEIGHTED, 'MPI_UNWEIGHTED')
-    call sentinel(MPI_WEIGHTS_EMPTY, 'MPI_WEIGHTS_EMPTY')
+    call sentinel(loc(MPI_UNWEIGHTED), 'MPI_UNWEIGHTED')
+    call sentinel(loc(MPI_WEIGHTS_EMPTY), 'MPI_WEIGHTS_EMPTY')
     call unweighted_lists(pair)
     call unweighted_lists(copy)
     call refused(MPI_COMM_WORLD, MPI_ERR_TOPOLOGY)
@@ -83,9 +84,19 @@ contains
     call ended_with(code)
   end subroutine
 
+  ! Some bindings declare the sentinels as scalars, and others as arrays.
+  function array_at(address) result(array)
+    integer(c_intptr_t), intent(in) :: address
+    integer, pointer, contiguous :: array(:)
+    call c_f_pointer(transfer(address, c_null_ptr), array, [1])
+  end function
+
   ! Ranks 0 and 1 list each other.
-  subroutine make_pair(no_weights)
-    integer :: no_weights(*), degree
+  subroutine make_pair(unweighted)
+    integer(c_intptr_t), intent(in) :: unweighted
+    integer, pointer, contiguous :: no_weights(:)
+    integer :: degree
+    no_weights => array_at(unweighted)
     degree = merge(1, 0, rank < 2)
     call MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, degree, [1 - rank], no_weights, degree, &
       [1 - rank], no_weights, MPI_INFO_NULL, .false., pair, error)
@@ -109,10 +120,12 @@ contains
 #endif
   end subroutine
 
-  subroutine sentinel(weights, name)
-    integer, volatile :: weights(*)
+  subroutine sentinel(address, name)
+    integer(c_intptr_t), intent(in) :: address
     character(*), intent(in) :: name
+    integer, pointer, contiguous :: weights(:)
     integer :: before
+    weights => array_at(address)
     before = weights(1)
     got = spare
     call MPI_Dist_graph_neighbors(triangle, 6, got(:, 1), weights, 6, got(:, 3), weights, error)
