@@ -14,6 +14,7 @@ project(GraphComm VERSION ${version} LANGUAGES C CXX
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
+string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" GRAPHCOMM_TOP_LEVEL)
 include(GNUInstallDirs)
 
 # The libraries gather here as they will be installed, so that one definition of the GraphComm::
@@ -31,3 +32,6 @@ include(cmake/PkgConfig.cmake)
 include(cmake/Library.cmake)
 include(cmake/Adapters.cmake)
 include(cmake/Install.cmake)
+if(GRAPHCOMM_TOP_LEVEL)
+  include(packaging/CPack.cmake)
+endif()

@@ -34,6 +34,7 @@ SHARED := $(abspath $(wildcard ../shared))
 export PATH := $(PATH):$(HOME)/.cargo/bin
 MPICC := $(if $(filter openmpi mpich,$(MPI)),mpicc.)$(MPI)
 OUT := $(CURDIR)/build/$(subst /,_,$(MPI))-$(BUILD_TYPE)
+PACKAGES := $(CURDIR)/build/packages
 SUITE := $(OUT)/c_tests$(if $(filter ON,$(SANITIZE)),-sanitized)
 C_FILES = $(shell find $(1) -regextype egrep -regex '.*\.(c|h|cpp|hpp)' -not -path '*/generated/*')
 C_FOLDERS := $(wildcard adapters bench c_tests cmake examples forwarders include src)
@@ -63,7 +64,8 @@ CARGO := env -u MAKEFLAGS -u MFLAGS MPICC=$(MPICC) CARGO_TARGET_DIR="$(OUT)/../c
 for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
 
 .PHONY: help demo test test-long bench package check lint format clean library suite-build suite \
-  examples-build examples-test bench-build bench-run lint-style lint-rust lint-c rust-test
+  examples-build examples-test bench-build bench-run lint-style lint-rust lint-c rust-test \
+  binary-packages abi-baseline
 
 help:
 	$(info $(HELP)):
@@ -80,13 +82,24 @@ test:
 	$(MAKE) bench-build lint-c
 	echo "Every check passed."
 
-test-long:
-	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LONG_PACKAGES) $(PACKAGE_PACKAGES))
+test-long: package
+	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LONG_PACKAGES))
 	$(call for_each_mpi,suite LONG=ON)
 
 bench:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES))
 	$(call for_each_mpi,bench-build bench-run)
+
+package:
+	$(call require,$(call mpi_packages,$(MPIS)) $(ADAPTER_PACKAGES) $(PACKAGE_PACKAGES))
+	rm -rf "$(PACKAGES)"
+	$(call for_each_mpi,binary-packages)
+	packaging/source-package.sh "$(PACKAGES)"
+	ls -d "$(PACKAGES)"/*
+
+abi-baseline:
+	$(MAKE) suite-build FAMILY=install
+	$(BUILD) "$(SUITE)" --target abi_baseline
 
 lint:
 	$(call require,$(call mpi_packages,$(MPI)) $(TEST_PACKAGES) $(LINT_PACKAGES))
@@ -114,7 +127,8 @@ library:
 
 suite-build: library
 	$(CONFIGURE_ON_INSTALL) -S c_tests -B "$(SUITE)" -DGRAPHCOMM_FAMILIES="$(FAMILY)" \
-	  -DGRAPHCOMM_SANITIZE=$(SANITIZE) -DGRAPHCOMM_BUILD_DIR="$(OUT)/library"
+	  -DGRAPHCOMM_SANITIZE=$(SANITIZE) -DGRAPHCOMM_BUILD_DIR="$(OUT)/library" \
+	  -DGRAPHCOMM_PACKAGE_DIR="$(PACKAGES)"
 	$(BUILD) "$(SUITE)" --parallel $(JOBS)
 
 suite: suite-build
@@ -136,10 +150,14 @@ bench-run:
 	echo "Benchmarks with $(MPICC)"
 	cd "$(OUT)/bench" && $(CTEST) --verbose | "$(CURDIR)/scripts/show-benchmarks.sh"
 
+binary-packages: library
+	cd "$(OUT)/library" && cpack -B "$(PACKAGES)"
+	rm -r "$(PACKAGES)/_CPack_Packages"
+
 lint-style:
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,$(C_FOLDERS))
-	shellcheck -x -P SCRIPTDIR .ci/run $(shell find scripts $(C_FOLDERS) -name '*.sh')
+	shellcheck -x -P SCRIPTDIR .ci/run $(shell find packaging scripts $(C_FOLDERS) -name '*.sh')
 
 lint-rust:
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings

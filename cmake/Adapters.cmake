@@ -44,8 +44,7 @@ function(graphcomm_adapter)
 endfunction()
 
 # A project that fetches graphcomm pays only for the adapters that it asks for.
-string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" top_level)
-option(GRAPHCOMM_ADAPTERS "The default of each GRAPHCOMM_ADAPTER_<NAME>" ${top_level})
+option(GRAPHCOMM_ADAPTERS "The default of each GRAPHCOMM_ADAPTER_<NAME>" ${GRAPHCOMM_TOP_LEVEL})
 
 set(GraphComm_ADAPTERS "")
 file(GLOB adapters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/adapters"

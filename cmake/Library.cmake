@@ -19,9 +19,6 @@ function(graphcomm_compile_settings target)
 endfunction()
 
 file(GLOB forwarders CONFIGURE_DEPENDS forwarders/*.c forwarders/*.cpp)
-if(NOT forwarders)
-  set(forwarders cmake/mpi_guard.c)
-endif()
 add_library(graphcomm_forwarder_objects OBJECT ${forwarders})
 graphcomm_compile_settings(graphcomm_forwarder_objects)
 set_target_properties(graphcomm_forwarder_objects PROPERTIES

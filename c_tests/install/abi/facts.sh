@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# The ABI as sorted lines, "file: fact". A break loses a line; an addition only gains some.
+. "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
+export LC_ALL=C
+
+symbol_facts() {
+  local library table
+  for library in "$libdir"/libgraphcomm*.so.[0-9]* "$libdir/libgraphcomm_forwarders.a"; do
+    table=--dynamic
+    [[ $library != *.a ]] || table=--extern-only
+    nm --portability --defined-only $table "$library" |
+      awk -v file="${library##*/}" 'NF > 1 { print file ": symbol " $1 }'
+  done
+}
+
+# usage: describe c|c++ HEADER SCOPE
+describe() {
+  local flags root=$prefix/include/graphcomm
+  read -r -a flags < <(pkg-config --cflags graphcomm)
+  "$DESCRIBE_HEADER" "$root/$3" "$root/$2" -x "$1" "${flags[@]}" |
+    sed -e '/graphcomm_detail_/Id' -e 's/\bstruct //g' -e "s|^|$2 ($1): |"
+}
+
+header_facts() {
+  local header
+  find "$prefix/include/graphcomm" -type f -not -path '*/generated/*' -not -path '*/detail/*' \
+    -printf 'header: %P\n'
+  describe c graphcomm.h ""
+  describe c hpcgraph.h ""
+  # The generated declarations are the same in both languages.
+  describe c++ hpcgraph.h detail/hpcgraph_
+  while read -r header; do
+    describe c++ "$header" "$header"
+  done < <(find "$prefix/include/graphcomm" -maxdepth 1 -name '*.hpp' -printf '%P\n')
+}
+
+facts() {
+  {
+    symbol_facts
+    header_facts
+  } | sort -u
+}
+
+# usage: lost_facts OLD NEW
+# An adapter that was left out of this build has lost nothing.
+lost_facts() {
+  local line file
+  comm -23 "$1" "$2" | while read -r line; do
+    file=${line%%:*}
+    [[ $file == libgraphcomm_*.so.* && ! -e $libdir/$file ]] || echo "$line"
+  done
+}
