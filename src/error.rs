@@ -13,6 +13,8 @@ pub enum Class {
     Count,
     Intern,
     Io,
+    /// Ranks made different collective calls.
+    Mismatch,
     NoMem,
     Op,
     Other,

@@ -6,6 +6,7 @@
 
 mod abi;
 
+mod diagnostics;
 mod formats;
 mod graph;
 mod reduction;
@@ -19,3 +20,4 @@ mod mpi;
 mod error;
 mod memory;
 mod settings;
+mod traffic;

@@ -1,5 +1,7 @@
 //! Settings from the environment.
 
+use std::path::PathBuf;
+
 use crate::error::{Class, Result};
 
 /// The `GRAPHCOMM_*` variables of one process, in a form that can be sent to another.
@@ -51,6 +53,22 @@ impl Environment {
         self.choice(name, &[("0", false), ("1", true)])
     }
 
+    pub fn profile(&self) -> Result<Option<ProfileOutput>> {
+        let output = self.parse(
+            "GRAPHCOMM_PROFILE",
+            "0, 1 or a name that ends in .json",
+            |value| match value {
+                "0" => Some(None),
+                "1" => Some(Some(ProfileOutput::Table)),
+                _ => value
+                    .to_lowercase()
+                    .ends_with(".json")
+                    .then(|| Some(ProfileOutput::Trace(value.into()))),
+            },
+        );
+        output.map(Option::flatten)
+    }
+
     pub fn positive(&self, name: &str) -> Result<Option<usize>> {
         self.parse(name, "a whole number from 1 up", |value| {
             value.parse().ok().filter(|&number| number > 0)
@@ -72,10 +90,18 @@ const DISCOVERIES: [(&str, Discovery); 3] = [
     ("redscatter", Discovery::ReduceScatter),
 ];
 
+#[derive(Clone)]
+pub enum ProfileOutput {
+    Table,
+    /// The table, and a trace in this file.
+    Trace(PathBuf),
+}
+
 /// The settings that affect the protocol. Rank 0's environment decides them for a communicator.
 pub struct Settings {
     pub shared_memory: bool,
     pub check: bool,
+    pub profile: Option<ProfileOutput>,
     pub discovery: Option<Discovery>,
     /// For tests: ranks share memory only within groups of this many.
     pub node_size: usize,
@@ -87,6 +113,7 @@ impl Settings {
     pub fn read(environment: &Environment) -> Result<Self> {
         Ok(Self {
             shared_memory: environment.switch("GRAPHCOMM_SHARED_MEMORY")?.unwrap_or(true),
+            profile: environment.profile()?,
             check: environment.switch("GRAPHCOMM_CHECK")?.unwrap_or(false),
             discovery: environment.choice("GRAPHCOMM_TWO_SIDED", &DISCOVERIES)?,
             node_size: environment.positive("GRAPHCOMM_TEST_NODE_SIZE")?.unwrap_or(usize::MAX),

@@ -5,6 +5,7 @@ use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use crate::diagnostics::{self, profile};
 use crate::error::{Class, Error, Result};
 use crate::mpi::{Comm, SUCCESS, error_code};
 use crate::transport::Context;
@@ -23,15 +24,22 @@ impl Call {
     /// Enters the collective part of the call. `agreed` names the arguments that must be the same
     /// on every rank. Check purely local arguments first: this may wait for the other ranks.
     #[inline]
-    pub fn context<'c>(self, comm: &'c Comm, _agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
-        Context::of(comm)
+    pub fn context<'c>(self, comm: &'c Comm, agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
+        let context = Context::of(comm)?;
+        diagnostics::enter(comm, context, self.name, agreed).inspect_err(|error| {
+            // Programs seldom look at return codes, and whoever asked for checks wants to know.
+            if error.class() == Class::Mismatch && context.rank() == 0 {
+                diagnostics::print(error);
+            }
+        })?;
+        Ok(context)
     }
 }
 
 /// Runs the body of an exported function.
 #[inline]
 pub fn guard<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> Result<T> {
-    shield(name, || body(Call { name }))
+    shield(name, || profile::measure(name, || body(Call { name })))
 }
 
 /// The part of [`guard`] that even per-vertex calls can afford. An error's text starts with the

@@ -48,7 +48,7 @@ pub fn require_running() -> Result<()> {
 /// Runs `release` at the start of `MPI_Finalize`, last registered first.
 ///
 /// The hook hangs on `MPI_COMM_SELF`: Open MPI runs `MPI_COMM_WORLD`'s when it is already gone.
-pub(super) fn on_finalize(release: impl FnOnce() + Send + 'static) -> Result<()> {
+pub fn on_finalize(release: impl FnOnce() + Send + 'static) -> Result<()> {
     let mut releases = lock(&RELEASES);
     if STATE.load(Ordering::Relaxed) == UNWATCHED {
         let mut key = create_key(finalize, null_mut())?;

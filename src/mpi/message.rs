@@ -80,6 +80,7 @@ impl PrivateComm {
     #[inline]
     pub fn start_send<B: Anchored>(&self, peer: usize, tag: Tag, bytes: B) -> Result<Request<B>> {
         let data = bytes.as_ref().as_ptr().cast();
+        crate::traffic::count(bytes.as_ref().len());
         let length = Length::new(bytes.as_ref().len(), self.message_limit)?;
         // SAFETY: the request keeps the bytes alive and in place.
         Request::start(Kind::Other, bytes, |request| unsafe {

@@ -21,7 +21,7 @@ pub use blocks::{Blocks, BlocksMut, Layout};
 pub use comm::{Comm, PrivateComm};
 pub use datatype::Datatype;
 pub use elements::{Elements, ElementsMut, is_in_place};
-pub use lifetime::{abort_job, require_running};
+pub use lifetime::{abort_job, on_finalize, require_running};
 pub use message::{Arrival, Tag};
 pub use mpi_sys::{MPI_Comm, MPI_Datatype, MPI_Op, MPI_Request};
 pub use operation::{Builtin, Op};

@@ -29,6 +29,7 @@ impl PrivateComm {
         bytes: &'a [u8],
     ) -> Result<Request<&'a [u8]>> {
         let length = Length::new(bytes.len(), self.message_limit)?;
+        crate::traffic::count(bytes.len());
         let (data, peer) = (bytes.as_ptr().cast(), peer as c_int);
         // SAFETY: the request keeps the bytes borrowed.
         Request::start(Kind::Other, bytes, |request| unsafe {

@@ -36,7 +36,7 @@ pub fn error_code(class: Class) -> c_int {
         Class::Io => ffi::MPI_ERR_IO,
         Class::NoMem => ffi::MPI_ERR_NO_MEM,
         Class::Op => ffi::MPI_ERR_OP,
-        Class::Other => ffi::MPI_ERR_OTHER,
+        Class::Other | Class::Mismatch => ffi::MPI_ERR_OTHER,
         Class::Rank => ffi::MPI_ERR_RANK,
         Class::Request => ffi::MPI_ERR_REQUEST,
         Class::Root => ffi::MPI_ERR_ROOT,

@@ -7,7 +7,8 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::{checks, program};
-use crate::abi::boundary::{self, Call};
+use crate::abi::boundary;
+use crate::diagnostics;
 use crate::error::{Error, Result};
 use crate::mpi::{Comm, abort_job};
 use crate::transport::Context;
@@ -50,28 +51,25 @@ pub fn untraced<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> T {
 }
 
 #[inline]
-fn traced<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> T {
+pub fn local<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> T {
     let trace = |event| {
         if program::is_debugging() {
             say(format_args!("{name}() {event}"));
         }
     };
     trace("start");
-    let result = boundary::guard(name, body).unwrap_or_else(|error| fail(&error));
+    let result = boundary::guard(name, |_| body()).unwrap_or_else(|error| fail(&error));
     trace("success");
     result
 }
 
 #[inline]
-pub fn local<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> T {
-    traced(name, |_| body())
-}
-
-#[inline]
 pub fn collective<T>(name: &'static str, body: impl FnOnce(&Context) -> Result<T>) -> T {
-    traced(name, |call| {
+    local(name, || {
         world()?;
-        let context = call.context(Comm::world()?, &[])?;
+        let comm = Comm::world()?;
+        let context = Context::of(comm)?;
+        diagnostics::enter(comm, context, name, &[])?;
         checks::follow(&context.settings);
         body(context)
     })

@@ -87,6 +87,7 @@ impl<M: Medium> Producer<M> {
         // SAFETY: the consumer has released whatever lay here, and has not heard of this record.
         let result = unsafe { self.medium.write(start..start + len, fill) };
         self.pushed += 1;
+        crate::traffic::count(len);
         self.medium.store(slot + LABEL, label, Relaxed);
         self.medium.store(slot + START, start as u64, Relaxed);
         self.medium.store(slot + LEN, len as u64, Relaxed);

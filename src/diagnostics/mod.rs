@@ -1,0 +1,36 @@
+//! What `GRAPHCOMM_CHECK` and `GRAPHCOMM_PROFILE` add to every call.
+
+mod mismatch;
+pub mod profile;
+mod report;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::mpi::Comm;
+use crate::transport::Context;
+
+/// Starts the collective part of the call `name`. `agreed` are the arguments that must be the same
+/// on every rank.
+#[inline]
+pub fn enter(
+    comm: &Comm,
+    context: &Arc<Context>,
+    name: &str,
+    agreed: &[(&str, i64)],
+) -> Result<()> {
+    if let Some(output) = &context.settings.profile {
+        profile::join(comm, context, output)?;
+    }
+    if context.settings.check {
+        mismatch::confirm(comm, context, name, agreed)?;
+    }
+    Ok(())
+}
+
+/// One write, so that lines of several ranks do not mix.
+pub fn print(text: impl std::fmt::Display) {
+    // There is nowhere to report that stderr is gone.
+    let _ = std::io::stderr().write_all(format!("graphcomm: {text}\n").as_bytes());
+}

@@ -1,0 +1,123 @@
+//! Records each call's time and traffic, until `MPI_Finalize` has them reported.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Instant, SystemTime};
+
+use super::report::{self, Event, Recording};
+use crate::error::Result;
+use crate::mpi::{Comm, PrivateComm, on_finalize, require_running};
+use crate::settings::{Environment, ProfileOutput};
+use crate::traffic;
+use crate::transport::Context;
+
+/// A trace keeps each rank's first calls, up to this many. The table counts all of them.
+const MOST_EVENTS: usize = 1 << 20;
+
+const UNDECIDED: u8 = 0;
+const OFF: u8 = 1;
+const ON: u8 = 2;
+static STATE: AtomicU8 = AtomicU8::new(UNDECIDED);
+static PROFILE: Mutex<Option<Profile>> = Mutex::new(None);
+
+struct Profile {
+    recording: Recording,
+    started: Instant,
+    /// The wall clock at `started`, in nanoseconds: it lines the ranks up in a trace.
+    epoch: u64,
+    /// All ranks report together on this, once a communicator that has them all was used.
+    everyone: Option<PrivateComm>,
+}
+
+fn profile() -> MutexGuard<'static, Option<Profile>> {
+    PROFILE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs the body of the exported function `name`.
+#[inline(always)]
+pub fn measure<T>(name: &'static str, body: impl FnOnce() -> T) -> T {
+    let before = (STATE.load(Ordering::Relaxed) != OFF).then(begin);
+    let result = body();
+    // The body may have learnt from rank 0 that there is a profile.
+    if STATE.load(Ordering::Relaxed) == ON {
+        record(name, before);
+    }
+    result
+}
+
+#[cold]
+fn begin() -> (Instant, u64) {
+    if STATE.load(Ordering::Relaxed) == UNDECIDED && require_running().is_ok() {
+        // An unknown value is the error of the first collective call.
+        let output = Environment::of_this_process().profile().ok().flatten();
+        if output.is_none_or(|output| start(&output).is_err()) {
+            let _ = STATE.compare_exchange(UNDECIDED, OFF, Ordering::Relaxed, Ordering::Relaxed);
+        }
+    }
+    (Instant::now(), traffic::sent())
+}
+
+fn start(output: &ProfileOutput) -> Result<()> {
+    let mut profile = profile();
+    if profile.is_none() {
+        on_finalize(finish)?;
+        let rank = Comm::world()?.rank()?;
+        let recording =
+            Recording { rank, output: output.clone(), totals: BTreeMap::new(), events: Vec::new() };
+        let epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
+        *profile = Some(Profile { recording, started: Instant::now(), epoch, everyone: None });
+        traffic::start_counting();
+        STATE.store(ON, Ordering::Relaxed);
+    }
+    Ok(())
+}
+
+/// Collective, on a communicator whose rank 0 wants a profile.
+#[cold]
+pub(super) fn join(comm: &Comm, context: &Context, output: &ProfileOutput) -> Result<()> {
+    start(output)?;
+    let is_alone = profile().as_ref().is_some_and(|profile| profile.everyone.is_none());
+    if is_alone && context.size() == Comm::world()?.size()? {
+        let everyone = PrivateComm::duplicate(comm)?;
+        if let Some(profile) = profile().as_mut() {
+            profile.everyone = Some(everyone);
+            profile.recording.output = output.clone();
+        }
+        // Registered again, to come before the release of that communicator.
+        on_finalize(finish)?;
+    }
+    Ok(())
+}
+
+#[cold]
+fn record(name: &'static str, before: Option<(Instant, u64)>) {
+    static THREADS: AtomicU64 = AtomicU64::new(0);
+    thread_local!(static THREAD: u64 = THREADS.fetch_add(1, Ordering::Relaxed));
+    let now = Instant::now();
+    let mut profile = profile();
+    let Some(Profile { recording, started, epoch, .. }) = profile.as_mut() else { return };
+    let (since, sent) = before.unwrap_or((*started, 0));
+    let (nanoseconds, bytes) = ((now - since).as_nanos() as u64, traffic::sent() - sent);
+    recording.totals.entry(name).or_default().add(nanoseconds, bytes);
+    if matches!(recording.output, ProfileOutput::Trace(_)) && recording.events.len() < MOST_EVENTS {
+        let start = *epoch + (since - *started).as_nanos() as u64;
+        recording.events.push(Event {
+            name,
+            thread: THREAD.with(|id| *id),
+            start,
+            nanoseconds,
+            bytes,
+        });
+    }
+}
+
+fn finish() {
+    STATE.store(OFF, Ordering::Relaxed);
+    let profile = profile().take();
+    if let Some(Profile { recording, everyone, .. }) = profile
+        && let Err(error) = report::publish(&recording, everyone.as_ref())
+    {
+        super::print(format_args!("the profile is incomplete: {error}"));
+    }
+}
