@@ -7,6 +7,7 @@ use std::slice;
 
 use mpi_sys as ffi;
 
+use super::message::Length;
 use super::{Datatype, PrivateComm, check, shim};
 use crate::error::{Result, ensure};
 
@@ -94,9 +95,9 @@ impl<'a> Elements<'a> {
         }
         assert_eq!(packed.len(), self.packed_len());
         // SAFETY: each batch is readable, and `bytes` is its place in `packed`.
-        self.in_batches(comm, |base, count, bytes| unsafe {
+        self.in_batches(comm, |base, count, datatype, bytes| unsafe {
             let (to, room) = (packed[bytes.clone()].as_mut_ptr().cast(), bytes.len() as c_int);
-            ffi::MPI_Pack(base, count, self.datatype.raw(), to, room, &mut 0, comm.raw())
+            ffi::MPI_Pack(base, count, datatype, to, room, &mut 0, comm.raw())
         })
     }
 
@@ -104,7 +105,7 @@ impl<'a> Elements<'a> {
     fn in_batches(
         &self,
         comm: &PrivateComm,
-        mut convert: impl FnMut(*mut c_void, c_int, Range<usize>) -> c_int,
+        mut convert: impl FnMut(*mut c_void, c_int, ffi::MPI_Datatype, Range<usize>) -> c_int,
     ) -> Result<()> {
         let size = self.datatype.size;
         ensure!(size <= c_int::MAX as usize, Type, "one element with gaps exceeds 2 GiB");
@@ -112,8 +113,28 @@ impl<'a> Elements<'a> {
         (0..self.count).step_by(step).try_for_each(|first| {
             let end = self.count.min(first + step);
             let batch = self.slice(first..end);
-            check(convert(batch.base.cast(), batch.count as c_int, first * size..end * size))
+            let (count, bytes) = (batch.count as c_int, first * size..end * size);
+            if batch.base.is_null() {
+                let (base, whole) = batch.off_bottom()?;
+                return check(convert(base, whole.count, whole.datatype, bytes));
+            }
+            check(convert(batch.base.cast(), count, self.datatype.raw(), bytes))
         })
+    }
+
+    /// The same elements, described from their first byte: MPICH 4.0 does not pack at `MPI_BOTTOM`.
+    #[cold]
+    fn off_bottom(&self) -> Result<(*mut c_void, Length)> {
+        let start = self.datatype.true_lower_bound;
+        let (count, back) = (self.count as c_int, -start as ffi::MPI_Aint);
+        let mut whole = Length { count: 1, datatype: shim::BYTE };
+        // SAFETY: each array has the one entry announced; dropping `whole` frees the new type.
+        unsafe {
+            let element = self.datatype.raw();
+            check(ffi::MPI_Type_create_hindexed(1, &count, &back, element, &mut whole.datatype))?;
+            check(ffi::MPI_Type_commit(&mut whole.datatype))?;
+        }
+        Ok((self.base.wrapping_offset(start).cast(), whole))
     }
 }
 
@@ -173,9 +194,9 @@ impl<'a> ElementsMut<'a> {
         }
         assert_eq!(packed.len(), self.packed_len());
         // SAFETY: each batch is writable, and `bytes` is its place in `packed`.
-        self.0.in_batches(comm, |base, count, bytes| unsafe {
+        self.0.in_batches(comm, |base, count, datatype, bytes| unsafe {
             let (from, len) = (packed[bytes.clone()].as_ptr().cast(), bytes.len() as c_int);
-            ffi::MPI_Unpack(from, len, &mut 0, base, count, self.0.datatype.raw(), comm.raw())
+            ffi::MPI_Unpack(from, len, &mut 0, base, count, datatype, comm.raw())
         })
     }
 }
