@@ -7,9 +7,9 @@
 using graphcomm::Comm;
 using Ranks = std::vector<int>;
 
-static_assert(!std::is_copy_constructible<Comm>::value && !std::is_copy_assignable<Comm>::value &&
-                  !std::is_convertible<MPI_Comm, Comm>::value,
-              "ownership is unique, and taken only on request");
+static_assert(!std::is_copy_constructible<Comm>::value, "ownership is unique");
+static_assert(!std::is_copy_assignable<Comm>::value, "ownership is unique");
+static_assert(!std::is_convertible<MPI_Comm, Comm>::value, "ownership is taken only on request");
 
 static int freed;
 
