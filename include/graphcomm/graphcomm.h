@@ -7,5 +7,6 @@
 #include "generated/library.h"
 #include "generated/neighbors.h"
 #include "nbc.h"
+#include "generated/two_sided.h"
 
 #endif

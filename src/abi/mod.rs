@@ -8,3 +8,4 @@ mod hpcgraph;
 mod library;
 mod neighbors;
 mod pointers;
+mod two_sided;

@@ -15,6 +15,7 @@ mod request;
 mod shim;
 mod status;
 mod topology;
+mod user_requests;
 
 pub use attribute::Attribute;
 pub use blocks::{Blocks, BlocksMut, Layout};
@@ -31,3 +32,4 @@ pub use request::Request;
 use status::check;
 pub use status::{SUCCESS, error_code};
 pub use topology::{Edges, Neighbors, Shape, declines_weights};
+pub use user_requests::UserRequests;

@@ -2,6 +2,9 @@
 
 mod anonymous;
 mod direct;
+pub mod indices;
+pub mod payloads;
+pub mod records;
 mod verdict;
 
 use bytemuck::Pod;
@@ -10,7 +13,7 @@ use smallvec::SmallVec;
 use crate::error::{Result, ensure};
 use crate::settings::Discovery;
 use crate::transport::Context;
-pub use verdict::Terms;
+use verdict::Terms;
 
 /// Beyond this, an array with an entry for each rank costs more than a barrier does.
 const MOST_RANKS_FOR_COUNTING: usize = 1024;
@@ -31,16 +34,17 @@ pub struct Arrivals<T> {
 /// If any rank passes an error, all fail with that of the lowest, and nothing stays behind. Only a
 /// rank that lacks the memory for its arrivals fails alone.
 pub fn discover<T: Pod>(context: &Context, outgoing: Result<&[Message<T>]>) -> Result<Arrivals<T>> {
-    discover_with(context, None, Terms { record_len: size_of::<T>(), tag_count: 0 }, outgoing)
+    discover_with(context, None, Terms { record_len: size_of::<T>(), tag_count: 0 }, outgoing)?
 }
 
 /// [`discover`] with an algorithm, which overrides the environment's, and terms to compare.
-pub fn discover_with<T: Pod>(
+/// All ranks share the outer error; the inner one is this rank's own.
+fn discover_with<T: Pod>(
     context: &Context,
     algorithm: Option<Discovery>,
     terms: Terms,
     outgoing: Result<&[Message<T>]>,
-) -> Result<Arrivals<T>> {
+) -> Result<Result<Arrivals<T>>> {
     let size = context.size();
     let outgoing = outgoing.and_then(|messages| {
         for &(rank, _) in messages {
@@ -54,7 +58,7 @@ pub fn discover_with<T: Pod>(
         None => direct::discover(context, vote, messages),
         Some(algorithm) => anonymous::discover(context, algorithm, vote, messages),
     };
-    arrivals?.ok_or_else(|| verdict::explain(context, terms, outgoing.map(drop)))
+    arrivals.transpose().ok_or_else(|| verdict::explain(context, terms, outgoing.map(drop)))
 }
 
 /// `None` stands for a letter to every rank.

@@ -9,7 +9,7 @@ pub type Vote = i64;
 pub const FAILED: Vote = -1;
 
 /// What must be the same on every rank.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Terms {
     pub record_len: usize,
     pub tag_count: usize,
@@ -26,13 +26,16 @@ impl Terms {
 /// Collective, after a vote that was lost. Gives every rank the same error.
 #[cold]
 pub fn explain(context: &Context, terms: Terms, outcome: Result<()>) -> Error {
-    let outcome = outcome.map_err(|error| error.within(format_args!("rank {}", context.rank())));
-    context
-        .agree(outcome)
+    agree_naming_rank(context, outcome)
         .and_then(|()| require_same(context, "bytes in a record", terms.record_len))
         .and_then(|()| require_same(context, "tags", terms.tag_count))
         .err()
         .unwrap_or_else(|| Class::Other.because("the ranks are in different collective calls"))
+}
+
+/// Collective. Gives every rank the error of the lowest that has one, and says which that is.
+pub fn agree_naming_rank(context: &Context, outcome: Result<()>) -> Result<()> {
+    context.agree(outcome.map_err(|error| error.within(format_args!("rank {}", context.rank()))))
 }
 
 fn require_same(context: &Context, what: &str, mine: usize) -> Result<()> {

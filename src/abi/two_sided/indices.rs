@@ -1,0 +1,55 @@
+//! The index redistribution, for either width.
+
+use std::ffi::c_int;
+
+use super::options::{self, Options, clear};
+use crate::abi::boundary;
+use crate::abi::pointers::{array, count, output};
+use crate::error::Result;
+use crate::mpi::{Comm, MPI_Comm, SUCCESS};
+use crate::two_sided::indices::{Entries, Index, redistribute};
+
+/// Whoever builds one promises that its pointers are as `graphcomm_redistribute_indices64` asks.
+pub(super) struct Redistribution<I> {
+    pub comm: MPI_Comm,
+    pub n: i64,
+    pub toranks: *const I,
+    pub indices: *const I,
+    pub nrows: *mut i64,
+    pub rows: *mut *mut I,
+    pub options: *const Options,
+}
+
+impl<I: Index> Redistribution<I> {
+    pub fn run(&self, name: &'static str) -> c_int {
+        // SAFETY: the promise of whoever built `self`; `entries` refuses a null `nrows`.
+        unsafe {
+            let code = boundary::call(name, |call| {
+                let (comm, (options, soundness)) =
+                    (Comm::from_raw(self.comm)?, options::read(self.options));
+                let entries = soundness.and_then(|()| self.entries());
+                let context =
+                    call.context(&comm, &[("the algorithm", options.algorithm.into())])?;
+                let rows = redistribute(context, options.discovery(), entries)?;
+                self.nrows.write(rows.len() as i64);
+                options.block(rows)?.hand_over(self.rows);
+                Ok(())
+            });
+            if code != SUCCESS {
+                clear(self.nrows);
+                clear(self.rows);
+            }
+            code
+        }
+    }
+
+    fn entries(&self) -> Result<Entries<'_, I>> {
+        let len = count("n", self.n)?;
+        // SAFETY: the promise of whoever built `self`.
+        unsafe {
+            output("nrows", self.nrows)?;
+            let targets = array("toranks", self.toranks, len)?;
+            Ok(Entries { targets, indices: array("indices", self.indices, len).ok() })
+        }
+    }
+}
