@@ -6,7 +6,7 @@
 
 #include "generated/library.h"
 #include "generated/neighbors.h"
-#include "nbc.h"
 #include "generated/two_sided.h"
+#include "nbc.h"
 
 #endif

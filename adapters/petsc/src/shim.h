@@ -1,0 +1,22 @@
+// What the adapter binds: both libraries' headers, and PETSc's macros as functions.
+#ifndef GRAPHCOMM_PETSC_SHIM_H
+#define GRAPHCOMM_PETSC_SHIM_H
+
+#include <graphcomm/graphcomm.h>
+#include <petscis.h>
+
+// Both go through PETSc's current allocator, and fit graphcomm_two_sided_options.
+void *shim_allocate(size_t bytes, void *unused);
+void shim_release(void *block, void *unused);
+
+// Reports to PETSc's error handler. A null cause passes on an error that was reported already.
+PetscErrorCode shim_raise(const char *function, PetscErrorCode code, const char *cause);
+
+// Leaves `type` as it is unless -build_twosided was given.
+PetscErrorCode shim_read_type_option(PetscBuildTwoSidedType *type);
+
+// Times a call under the event of that name, for -log_view. `event` is negative if nobody logs.
+PetscErrorCode shim_log_begin(const char *name, MPI_Comm comm, PetscLogEvent *event);
+PetscErrorCode shim_log_end(PetscLogEvent event);
+
+#endif

@@ -1,0 +1,13 @@
+if(NOT TARGET GraphComm::petsc)
+  message(NOTICE "two_sided: this graphcomm has no PETSc adapter, so there is no peer to time")
+  return()
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PETSc REQUIRED QUIET IMPORTED_TARGET PETSc)
+
+graphcomm_program(two_sided_bench SOURCES discovery.c
+  LINK GraphComm::graphcomm PkgConfig::PETSc ${CMAKE_DL_LIBS})
+set(adapter $<TARGET_FILE:GraphComm::petsc>)
+graphcomm_benchmark(discovery PROGRAM two_sided_bench ARGS ${adapter})
+graphcomm_benchmark(discovery_messages PROGRAM two_sided_bench ARGS ${adapter}
+  ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=0)
