@@ -1,4 +1,4 @@
-//! Turns a file into UTF-8: gzip by its name, UTF-16 by its byte-order mark.
+//! Turns a file into UTF-8, through gzip if asked, and from UTF-16 if it has that byte-order mark.
 
 use std::fs::File;
 use std::io::Read;

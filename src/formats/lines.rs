@@ -6,7 +6,7 @@ use super::error::Fault;
 
 /// The longest line, unless the format gives a reason for more.
 pub(super) const LINE_LIMIT: usize = 1 << 20;
-/// What a line may grow by for each number it can hold. NumPy writes 24 bytes and a separator.
+/// What a line may grow by for each number it can hold. `%.18e` writes 24 bytes.
 const BYTES_PER_NUMBER: usize = 32;
 /// Reads start small, for the sake of a header, and double up to a size that stays in cache.
 const FIRST_READ: usize = 1 << 10;
@@ -57,6 +57,15 @@ impl<R: Read> Lines<R> {
         self.count
     }
 
+    pub(super) fn set_count(&mut self, count: u64) {
+        self.count = count;
+    }
+
+    /// Where the next line begins.
+    pub(super) fn offset(&self) -> u64 {
+        self.origin + self.start as u64
+    }
+
     pub(super) fn next(&mut self) -> Result<Option<Line<'_>>, Fault> {
         let length = self.find_line_end()?;
         if self.start == self.end {
@@ -75,6 +84,18 @@ impl<R: Read> Lines<R> {
         self.start += length + line_end;
         self.count += 1;
         Ok(Some(Line { text: &self.buffer[self.last_start..][..length], number: self.count }))
+    }
+
+    /// Hands the line just returned by `next` out again.
+    pub(super) fn put_back(&mut self) {
+        self.start = self.last_start;
+        self.count -= 1;
+    }
+
+    /// Passes over whole lines that the caller has read from `buffered`.
+    pub(super) fn skip(&mut self, bytes: usize, lines: u64) {
+        self.start += bytes;
+        self.count += lines;
     }
 
     /// The bytes from the start of the next line on, as far as they are in memory.
@@ -133,4 +154,4 @@ impl<R: Read> Lines<R> {
 }
 
 const NOT_TEXT: &str = "a NUL byte where text should be: the file is binary, damaged, \
-                        or UTF-16 without a byte-order mark";
+                        gzip without .gz in its name, or UTF-16 without a byte-order mark";

@@ -31,8 +31,14 @@ pub(super) fn is_number_like(text: &[u8]) -> bool {
     !matches!(rest, [b'-' | b'/' | b':', b'0'..=b'9', ..])
 }
 
+/// Whether this is a single number in some country's spelling, whole or not.
+pub(super) fn is_numeric(text: &[u8]) -> bool {
+    is_number_like(text)
+        && text.iter().all(|byte| byte.is_ascii_digit() || b"+-.,eE".contains(byte))
+}
+
 fn why_not_a_number(text: &[u8]) -> &'static str {
-    if text.first().is_some_and(u8::is_ascii_alphabetic) {
+    if text.first().is_some_and(u8::is_ascii_alphabetic) && !is_number_like(text) {
         "is not a number: names cannot be read"
     } else if text.first().is_some_and(u8::is_ascii_digit)
         && !text.iter().any(u8::is_ascii_alphabetic)
@@ -47,7 +53,7 @@ struct Decimal<'a> {
     negative: bool,
     integer: &'a [u8],
     fraction: &'a [u8],
-    exponent: i64,
+    exponent: isize,
 }
 
 impl<'a> Decimal<'a> {
@@ -57,14 +63,14 @@ impl<'a> Decimal<'a> {
         let (fraction, text) = text.strip_prefix(b".").map_or((&[][..], text), split_digits);
         let exponent = match text {
             [] => 0,
-            [b'e' | b'E', exponent @ ..] => str::from_utf8(exponent).ok()?.parse::<i32>().ok()?,
+            [b'e' | b'E', exponent @ ..] => str::from_utf8(exponent).ok()?.parse().ok()?,
             _ => return None,
         };
         (integer.len() + fraction.len() > 0).then_some(Self {
             negative,
             integer,
             fraction,
-            exponent: exponent.into(),
+            exponent,
         })
     }
 
@@ -74,7 +80,7 @@ impl<'a> Decimal<'a> {
             return Err("is negative");
         }
         let written = self.integer.len() + self.fraction.len();
-        let before_point = usize::try_from(self.integer.len() as i64 + self.exponent).unwrap_or(0);
+        let before_point = self.integer.len().saturating_add_signed(self.exponent);
         let mut digits = self.integer.iter().chain(self.fraction);
         let value = digits
             .by_ref()

@@ -8,6 +8,11 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
         .take_while(|word| !is_comment(word))
 }
 
+/// A comment, or a row of nothing but separators and empty cells.
+pub(super) fn is_void(line: &[u8]) -> bool {
+    line.iter().all(|&byte| is_filler(byte)) || is_comment(line)
+}
+
 /// A line that starts with `#`, `%` or `//`, but not with a spreadsheet's mark for a failed formula.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     const FAILED_FORMULAS: [&[u8]; 7] =
@@ -23,4 +28,83 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
 
 fn is_filler(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b',' | b';' | b'"' | b'\'')
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    Semicolon,
+    /// One tab between cells, so that a cell can be empty or hold a space.
+    Tab,
+    Comma,
+    /// Any run of spaces and tabs.
+    Blanks,
+}
+
+impl Separator {
+    /// In the order to try them: a later one may well occur inside the cells of an earlier one.
+    pub(super) const ALL: [Self; 4] = [Self::Semicolon, Self::Tab, Self::Comma, Self::Blanks];
+
+    pub(super) fn matches(self, byte: u8) -> bool {
+        let [one, other] = self.bytes();
+        byte == one || byte == other
+    }
+
+    pub(super) fn bytes(self) -> [u8; 2] {
+        match self {
+            Self::Semicolon => [b';'; 2],
+            Self::Tab => [b'\t'; 2],
+            Self::Comma => [b','; 2],
+            Self::Blanks => [b' ', b'\t'],
+        }
+    }
+
+    pub(super) fn occurs_in(self, line: &[u8]) -> bool {
+        line.trim_ascii().iter().any(|&byte| self.matches(byte))
+    }
+
+    /// The separator that ends the line's first word.
+    pub(super) fn first_in(line: &[u8]) -> Self {
+        let first = line.trim_ascii().iter().find(|byte| b",; \t".contains(byte));
+        match first {
+            Some(b',') => Self::Comma,
+            Some(b';') => Self::Semicolon,
+            _ => Self::Blanks,
+        }
+    }
+
+    /// The cells of a row, trimmed but still in their quotes.
+    pub(super) fn cells(self, line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+        let is_padding =
+            move |byte: &&u8| byte.is_ascii_whitespace() && !(self == Self::Tab && **byte == b'\t');
+        let mut rest = Some(line);
+        std::iter::from_fn(move || {
+            let text = rest?;
+            let text = &text[text.iter().take_while(is_padding).count()..];
+            let in_quotes = quoted_length(text).unwrap_or(text.len());
+            let length = in_quotes
+                + text[in_quotes..].iter().take_while(|&&byte| !self.matches(byte)).count();
+            rest = text.get(length + 1..);
+            (length > 0 || self != Self::Blanks).then(|| text[..length].trim_ascii_end())
+        })
+    }
+}
+
+/// How much of a cell is in double quotes, or `None` if they are left open.
+pub(super) fn quoted_length(cell: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    // A doubled quote inside reads as one quoted piece after another.
+    while cell.get(length) == Some(&b'"') {
+        length += 2 + memchr::memchr(b'"', &cell[length + 1..])?;
+    }
+    Some(length)
+}
+
+/// What a cell says, without its quotes or a comment after it.
+pub(super) fn content(cell: &[u8]) -> &[u8] {
+    let comment = (1..cell.len())
+        .find(|&at| cell[at - 1] == b' ' && cell[at] != b' ' && is_comment(&cell[at..]));
+    match cell[..comment.unwrap_or(cell.len())].trim_ascii_end() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
+        bare => bare,
+    }
 }

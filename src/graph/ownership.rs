@@ -24,6 +24,11 @@ pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {
     start(rank)..start(rank + 1)
 }
 
+/// The most vertices that this process could own.
+pub fn most_vertices() -> u64 {
+    memory::limit() / BYTES_PER_VERTEX
+}
+
 /// Fails unless this process could hold `owned` vertices.
 pub fn require_room_for(owned: u64) -> Result<()> {
     let (needed, limit) = (u128::from(owned) * u128::from(BYTES_PER_VERTEX), memory::limit());

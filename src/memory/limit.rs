@@ -2,8 +2,17 @@
 
 use std::fs::read_to_string;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The least of the machine's memory with swap, the control group's cap and the address-space cap.
+static RANKS_ON_NODE: AtomicU64 = AtomicU64::new(1);
+
+/// Says how many ranks, this one among them, draw on this machine's memory.
+pub fn share_among(ranks: usize) {
+    RANKS_ON_NODE.store(ranks as u64, Ordering::Relaxed);
+}
+
+/// This rank's part of the machine's memory with swap or of the control group's cap, or else its
+/// address-space cap, whichever is least.
 ///
 /// Linux grants allocations beyond the first two, and kills the process when it touches them.
 pub fn limit() -> u64 {
@@ -15,7 +24,8 @@ pub fn limit() -> u64 {
         (machine, address_space)
     };
     let installed = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-    installed.min(address_space.rlim_cur).min(control_group_cap().unwrap_or(u64::MAX))
+    let shared = installed.min(control_group_cap().unwrap_or(u64::MAX));
+    (shared / RANKS_ON_NODE.load(Ordering::Relaxed)).min(address_space.rlim_cur)
 }
 
 fn control_group_cap() -> Option<u64> {

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use crate::error::{Class, Error, Result};
 
-pub use limit::limit;
+pub use limit::{limit, share_among};
 pub use loan::Loan;
 
 fn exhausted<T>(len: usize) -> Error {

@@ -72,11 +72,7 @@ impl Context {
 }
 
 /// The root's `bytes`, whose length the others do not know.
-pub(super) fn broadcast_bytes(
-    comm: &PrivateComm,
-    root: usize,
-    mut bytes: Vec<u8>,
-) -> Result<Vec<u8>> {
+pub fn broadcast_bytes(comm: &PrivateComm, root: usize, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
     let mut len = [bytes.len()];
     comm.start_broadcast(root, &mut len)?.wait()?;
     bytes.resize(len[0], 0);

@@ -10,6 +10,7 @@ mod tag_supply;
 pub mod tags;
 mod waiter;
 
+pub use consensus::broadcast_bytes;
 pub use context::Context;
 pub use stream::Piece;
 pub use waiter::Waiter;

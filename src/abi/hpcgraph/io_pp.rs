@@ -57,7 +57,9 @@ unsafe fn load(
     // SAFETY: the caller's contract.
     let (path, ggi) = unsafe { (path("filename", filename)?, object("ggi", ggi)?) };
     timed(|| {
-        let loaded = load::load(context, &program::threads()?, path, width)?;
+        let reporter: load::Reporter = |news| job::say(news);
+        let reporter = program::is_verbose().then_some(reporter);
+        let loaded = load::load(context, &program::threads()?, path, width, reporter)?;
         *ggi = graph_gen_data_t {
             n: loaded.vertices,
             m: loaded.total_edges,

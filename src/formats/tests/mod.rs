@@ -1,5 +1,9 @@
+mod choice;
+mod edge_lists;
+mod headed;
 mod numbers;
 mod parts;
+mod ways;
 
 use super::error::Fault;
 
@@ -10,4 +14,31 @@ fn assert_fault<T: std::fmt::Debug>(result: Result<T, Fault>, line: Option<u64>,
         fault.line == line && fault.cause.contains(cause),
         "expected {cause:?} at {line:?}, got {fault:?}"
     );
+}
+
+/// Reads `bytes` as the file `name`, and checks that shares and short reads give the same.
+#[track_caller]
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<ways::Graph, Fault> {
+    let bytes = bytes.as_ref();
+    let text = ways::choose(name, bytes, "")?.expect("a text format");
+    let whole = ways::whole(bytes, text);
+    assert_eq!(ways::whole(ways::Dribble(bytes), text), whole, "in short reads");
+    if text.plain_from.is_some() {
+        let step = bytes.len() / 100 + 1;
+        for cut in (0..=bytes.len() as u64).step_by(step) {
+            assert_eq!(ways::in_shares(bytes, text, &[cut, cut + 3]), whole, "cut at {cut}");
+        }
+    }
+    whole
+}
+
+/// Comments at the end let the fast path, which looks ahead, reach every line.
+fn padded(text: &str) -> String {
+    format!("{text}\n%{}", " ".repeat(100))
+}
+
+#[track_caller]
+fn assert_graph(name: &str, text: &str, vertices: u64, ids: &[u64]) {
+    let graph = read(name, text).unwrap_or_else(|fault| panic!("{text:?}: {fault:?}"));
+    assert_eq!((graph.vertices, &graph.ids[..]), (vertices, ids), "{text:?}");
 }

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
 
+use super::Source;
 use crate::error::{Class, Error, Result, ensure};
 use crate::graph::{Edge, Threads};
 use crate::memory;
@@ -23,24 +23,20 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 /// One rank's edges, and its largest id plus one.
-pub fn read_share(
-    path: &Path,
+pub(super) fn read_share(
+    source: &Source,
     width: IdWidth,
     rank: usize,
     ranks: usize,
     threads: &Threads,
 ) -> Result<(Vec<Edge>, u64)> {
-    // Asked before opening: opening a pipe would wait for a writer.
-    let metadata = path.metadata().map_err(unreadable)?;
-    ensure!(metadata.is_file(), Io, "not a regular file");
-    let (bytes, edge_bytes) = (metadata.len() as usize, 2 * width as usize);
+    let (bytes, edge_bytes) = (source.size as usize, 2 * width as usize);
     ensure!(bytes > 0, Io, "the file is empty");
     ensure!(
         bytes.is_multiple_of(edge_bytes),
         Io,
         "the file is truncated: its {bytes} bytes are no whole number of {edge_bytes}-byte edges"
     );
-    let file = File::open(path).map_err(unreadable)?;
 
     let total = bytes / edge_bytes;
     let first = total / ranks * rank;
@@ -51,8 +47,8 @@ pub fn read_share(
         let position = (first + task * task_len) * edge_bytes;
         let ids = edges.as_flattened_mut();
         match width {
-            IdWidth::Bits32 => read_ids(&file, position, ids, u32::from_le_bytes),
-            IdWidth::Bits64 => read_ids(&file, position, ids, u64::from_le_bytes),
+            IdWidth::Bits32 => read_ids(&source.file, position, ids, u32::from_le_bytes),
+            IdWidth::Bits64 => read_ids(&source.file, position, ids, u64::from_le_bytes),
         }
     })?;
     let largest = largest.into_iter().max();

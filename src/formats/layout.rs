@@ -1,0 +1,114 @@
+//! Where in a row the two ids of an edge stand.
+
+use super::error::{Cause, quoted};
+use super::number;
+use super::row::{self, Separator};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub(super) separator: Separator,
+    /// The columns of the source and the target.
+    pub(super) columns: [usize; 2],
+    /// In a table of two columns, further tabs only align the ids; in a wider one they mark empty cells.
+    pub(super) tabs_align: bool,
+    /// Whether `15.000` is 15, as `%.3f` writes it. Otherwise it may just as well be 15000.
+    pub(super) three_decimals: bool,
+}
+
+impl Layout {
+    pub(super) const FIRST_TWO: [usize; 2] = [0, 1];
+
+    /// The layout of a table whose first row is `line`.
+    pub(super) fn of(line: &[u8], separator: Separator, columns: [usize; 2]) -> Self {
+        let mut layout = Self {
+            separator,
+            columns,
+            tabs_align: separator == Separator::Tab
+                && separator.cells(line.trim_ascii_end()).count() == 2
+                && columns == Self::FIRST_TWO,
+            three_decimals: false,
+        };
+        layout.three_decimals = layout.cells(line).iter().all(|cell| cell.ends_with(b".000"));
+        layout
+    }
+
+    /// The layout under which `line` begins with two numbers.
+    pub(super) fn guess(line: &[u8]) -> Option<Self> {
+        Separator::ALL
+            .into_iter()
+            .filter(|separator| separator.occurs_in(line))
+            .map(|separator| Self::of(line, separator, Self::FIRST_TWO))
+            .find(|layout| layout.cells(line).into_iter().all(number::is_numeric))
+    }
+
+    /// The text of the source and the target; empty where the row has none.
+    pub(super) fn cells<'a>(&self, line: &'a [u8]) -> [&'a [u8]; 2] {
+        let mut found: [&[u8]; 2] = [&[]; 2];
+        let cells = self
+            .separator_of(line)
+            .cells(line)
+            .filter(|cell| !(self.tabs_align && cell.is_empty()));
+        for (column, cell) in cells.enumerate().take(self.columns[0].max(self.columns[1]) + 1) {
+            if let Some(end) = self.columns.iter().position(|&wanted| wanted == column) {
+                found[end] = row::content(cell);
+            }
+        }
+        found
+    }
+
+    /// The ids as written, or `None` for a comment or an empty row.
+    pub(super) fn ids(&self, line: &[u8]) -> Result<Option<[u64; 2]>, Cause> {
+        if row::is_void(line) {
+            return self.check_void(line).map(|()| None);
+        }
+        let [source, target] = self.cells(line);
+        let ids = [self.id(source, "source id")?, self.id(target, "target id")?];
+        self.check_quotes(line)?;
+        Ok(Some(ids))
+    }
+
+    fn id(&self, text: &[u8], what: &str) -> Result<u64, Cause> {
+        let id = number::whole(text, what)?;
+        if (1..1000).contains(&id) && text.ends_with(b".000") && !self.three_decimals {
+            return Err(format!(
+                "the {what} {} could be {id} or {id}000: write it without the point",
+                quoted(text)
+            ));
+        }
+        Ok(id)
+    }
+
+    /// Files get joined, so a row that lacks the table's separator may use another.
+    fn separator_of(&self, line: &[u8]) -> Separator {
+        if self.separator.occurs_in(line) { self.separator } else { Separator::first_in(line) }
+    }
+
+    /// When the first column holds no id, its text may begin like a comment.
+    fn check_void(&self, line: &[u8]) -> Result<(), Cause> {
+        let has_ids =
+            self.separator.occurs_in(line) && self.cells(line).into_iter().all(number::is_numeric);
+        if self.columns.contains(&0) || !has_ids {
+            return Ok(());
+        }
+        Err(format!(
+            "{} could be a comment or an edge: delete the line or its first character",
+            quoted(line)
+        ))
+    }
+
+    /// The rest of a cell that runs over several lines could pass for an edge.
+    fn check_quotes(&self, line: &[u8]) -> Result<(), Cause> {
+        if !line.contains(&b'"') {
+            return Ok(());
+        }
+        let mut cells =
+            self.separator_of(line).cells(line).take_while(|cell| !cell.starts_with(b"#"));
+        match cells.find(|cell| row::quoted_length(cell).is_none()) {
+            Some(cell) => Err(format!(
+                "the quote in {} is not closed: a cell cannot span lines",
+                quoted(cell)
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+use std::fmt::Write;
+
+use super::{assert_fault, assert_graph, padded, read};
+
+#[track_caller]
+fn assert_all_read(texts: &[&str]) {
+    for text in texts {
+        assert_graph("g.txt", text, 31, &[1, 2, 30, 4]);
+        assert_graph("g.txt", &padded(text), 31, &[1, 2, 30, 4]);
+    }
+}
+
+#[track_caller]
+fn assert_all_refused(cases: &[(&str, u64, &str)]) {
+    for &(text, line, cause) in cases {
+        assert_fault(read("g.txt", padded(text)), Some(line), cause);
+    }
+}
+
+#[test]
+fn separators_quotes_and_line_ends() {
+    assert_all_read(&[
+        "1 2\n30 4\n",
+        "1 2\r\n30 4",
+        "1 2\r30 4\r",
+        "\u{feff}1\t2\n\n  \n30\t\t4\n\t\n",
+        "  1   2  \n\t30 \t4\n",
+        "1,2\n,\n30, 4,\n\"\",\"\"\n",
+        "1;2;0,5\n30;4;1.000,25\n;;\n",
+        "\"1\",\"2\",\"a, \"\"b\"\"\"\n\"30\",\"4\",\"\"\n",
+        "'1' '2'\n'30' '4'\n",
+        "1 2 0,5\n30 4 1,5\n",
+        "1 2\t0.5\t99\n30 4\n",
+        "1 2 {'weight': 3, 'a': 1}\n30 4 {}\n",
+        "1,2,a;b\n30,4,c\n",
+        "1\t2 # first\n// next\n% next\n30\t4 # \"last\n",
+        "1 2\n30,4\n",
+        "1.000000000000000000e+00 2.0\n3e1 +4\n",
+        "1.0,2.0\n3.000000000000000000e+01,4.000000000000000000e+00\n",
+        "1.000 2.000\n30.000 4.000\n",
+    ]);
+}
+
+#[test]
+fn titles_and_header_rows() {
+    assert_all_read(&[
+        "source,target\n1,2\n30,4\n",
+        "person friend\n1 2\n30 4\n",
+        "sep=;\nReport;;\n;;\nSOURCE;TARGET;WEIGHT\n-;-;-\n1;2;3\n30;4;5\n",
+        "2024 citation graph\n1 2\n30 4\n",
+        "Nodes: 31\nEdges: 2\n\n1 2\n30 4\n",
+        "Exported,2016-02-14\nTable 1,\n\na,b\n1,2\n30,4\n",
+        "Graph 1\nFromNodeId ToNodeId\n1 2\n30 4\n",
+        "My graph\n\nleft right\n1 2\n30 4\n",
+        "Edge list\nleft right\n1 2\n30 4\n",
+        "Export 2024\n1 2\n30 4\n",
+        "Links from source to target\n1 2\n30 4\n",
+        "source target\n1 2 7\n30 4 7\n",
+    ]);
+}
+
+#[test]
+fn a_header_row_says_where_the_ids_are() {
+    assert_all_read(&[
+        "weight,target,source\n7,2,1\n8,4,30\n",
+        "label,Source Node,Target Node\n\"x, y\",1,2\nz w,30,4\n",
+        "u,v,from,to\n1,2,1990,1995\n30,4,1991,1992\n",
+        ",source,target\n0,1,2\n# 5 6\n1,30,4\n",
+        "\ta\tb\n0\t1\t2\n1\t30\t4\n",
+        "Unnamed: 0,a,b\n0,1,2\n1,30,4\n",
+        "   a  b\n0  1  2\n1 30  4\n",
+        "\"from\" \"to\"\n\"1\" 1 2\n\"2\" 30 4\n",
+        "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",30,4\n",
+    ]);
+}
+
+#[test]
+fn a_bad_first_row_is_no_title() {
+    assert_all_refused(&[
+        ("1 x\n3 4\n", 1, "target id \"x\""),
+        ("x 1\n3 4\n", 1, "source id \"x\""),
+        ("1,x,0.5\n3,4,0.5\n", 1, "\"x\""),
+        ("-1 2\n3 4\n", 1, "negative"),
+        ("1.5 2\n3 4\n", 1, "fractional"),
+        ("1,5;2\n3;4\n", 1, "decimal comma"),
+        ("1 200;3\n3;4\n", 1, "\"1 200\""),
+        ("5\n3 4\n", 1, "target id is missing"),
+        (",2\n3,4\n", 1, "source id is missing"),
+        ("NaN NaN\n3 4\n", 1, "\"NaN\""),
+        ("0x1 0x2\n3 4\n", 1, "\"0x1\""),
+        ("a b\n1 x\n3 4\n", 2, "\"x\""),
+        ("a b\nc d\n3 4\n", 2, "names"),
+        ("alice bob\nbob carol\n", 1, "names"),
+        ("source,target\nalice,bob\n3,4\n", 2, "names"),
+        ("source\ttarget\tweight\n1\t\t5\n", 2, "target id is missing"),
+        ("id,a,b\n0,1,2\n", 1, "name them source and target"),
+    ]);
+    assert_fault(read("g.txt", "a b\n".repeat(1000)), Some(1), "names");
+}
+
+#[test]
+fn a_bad_later_row_is_never_skipped() {
+    assert_all_refused(&[
+        ("1 2\r\n\r\n3\r\n", 3, "target id is missing"),
+        ("1 2\r3 y\r4 z\r", 2, "\"y\""),
+        ("1 2\n3 1.250000000000000000e+01\n", 2, "fractional"),
+        ("1 2\n3 1.000000000000000001e+01\n", 2, "fractional"),
+        ("1 2\n3 4.05\n", 2, "fractional"),
+        ("1 2\nsource target\n", 2, "names"),
+        ("1,2\n#N/A,4\n", 2, "\"#N/A\""),
+        ("1,2,3\n4,,5\n", 2, "target id is missing"),
+        ("1\t2\t3\n\t4\t5\n", 2, "source id is missing"),
+        ("1,2\n\"1,200\",3\n", 2, "thousands separator"),
+        ("1 2\n1,200 3\n", 2, "thousands separator"),
+        ("1\t2\n3\t15 000\n", 2, "thousands separator"),
+        ("1;2\n3;15.000\n", 2, "could be 15 or 15000"),
+        ("1,2,\"a\n3,4,b\"\n", 1, "not closed"),
+        ("tag,source,target\na,1,2\n#b,3,4\n", 3, "comment or an edge"),
+        ("1 2\n3 4 0.\0\0\n", 2, "NUL"),
+        ("1 2\n3 1152921504606846976\n", 2, "fit in memory"),
+        ("1 2\n3 \u{1b}[2J\n", 2, "\\u{1b}[2J"),
+    ]);
+}
+
+#[test]
+fn a_file_without_edges_is_refused() {
+    assert_fault(read("g.txt", ""), None, "empty");
+    assert_fault(read("g.txt", "# nothing\n\n"), None, "no edges");
+    assert_fault(read("g.csv", "source,target\n"), None, "no edges");
+}
+
+#[test]
+fn an_overlong_line_is_refused() {
+    let text = format!("1 2\n3 4 {}\n", "5".repeat(1 << 20));
+    let format = super::ways::choose("g.txt", text.as_bytes(), "").unwrap().unwrap();
+    assert_fault(super::ways::whole(text.as_bytes(), format), Some(2), "too long");
+}
+
+#[test]
+fn the_fast_path_reads_ids_of_every_length() {
+    let ids: Vec<u64> = (0..18)
+        .flat_map(|digits| [10u64.pow(digits) - 1, 123_456_789_012_345_678 / 10u64.pow(digits)])
+        .collect();
+    for ending in ["\n", "\r\n", " 0.5\n"] {
+        let mut text = String::new();
+        for edge in ids.chunks(2) {
+            write!(text, "{} {}{ending}", edge[0], edge[1]).unwrap();
+        }
+        assert_graph("g.txt", &padded(&text), 123_456_789_012_345_679, &ids);
+    }
+}
+
+#[test]
+fn comments_that_disagree_give_a_warning() {
+    for (text, warning) in [
+        ("# Nodes: 2 Edges: 1\n1 2\n", None),
+        ("% asym unweighted\n% 1 2 2\n1 2\n", None),
+        ("# Nodes: 2 Edges: 5\n1 2\n", Some("counts 5 edges, but the file has 1")),
+        ("% asym unweighted\n% 5 2 2\n1 2\n", Some("counts 5 edges")),
+        ("% sym unweighted\n1 2\n", Some("undirected")),
+        ("% bip unweighted\n1 2\n", Some("bipartite")),
+    ] {
+        let graph = read("out.g", text).unwrap();
+        assert_eq!(graph.ids, [1, 2]);
+        assert_eq!(graph.warnings.len(), usize::from(warning.is_some()), "{text:?}");
+        assert!(warning.is_none_or(|words| graph.warnings[0].cause.contains(words)), "{text:?}");
+    }
+}
