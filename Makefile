@@ -43,7 +43,7 @@ mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
   $(if $(filter mpich,$(1)),libmpich-dev mpich)
 BUILD_PACKAGES := cmake g++ libclang-dev pkg-config
 ADAPTER_PACKAGES := gfortran default-jdk-headless libpetsc-real-dev
-TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev clang libomp-dev git
+TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev zlib1g-dev clang libomp-dev git
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 LONG_PACKAGES := iproute2
 PACKAGE_PACKAGES := dpkg-dev file git
@@ -161,6 +161,8 @@ lint-style:
 
 lint-rust:
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --no-default-features -- -D warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) run --locked --quiet --package graphcomm-headers -- --check
 
 lint-c:
