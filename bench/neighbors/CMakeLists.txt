@@ -1,0 +1,4 @@
+graphcomm_program(neighbors_exchange SOURCES exchange.c)
+graphcomm_benchmark(exchange PROGRAM neighbors_exchange)
+graphcomm_benchmark(exchange_messages PROGRAM neighbors_exchange ARGS messages
+  ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=0)
