@@ -6,6 +6,7 @@
 
 mod abi;
 
+mod collectives;
 mod diagnostics;
 mod formats;
 mod graph;

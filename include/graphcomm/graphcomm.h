@@ -4,6 +4,7 @@
 
 #include "mpi_check.h"
 
+#include "generated/collectives.h"
 #include "generated/library.h"
 #include "generated/neighbors.h"
 #include "generated/two_sided.h"

@@ -4,6 +4,7 @@
 //! carry: pointers are null or point to what the comment says.
 
 mod boundary;
+mod collectives;
 mod hpcgraph;
 mod library;
 mod neighbors;

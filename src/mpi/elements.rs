@@ -15,6 +15,30 @@ pub fn is_in_place(buffer: *const c_void) -> bool {
     buffer == shim::IN_PLACE
 }
 
+impl Datatype {
+    /// Finds out early what packing would, so that all ranks fail before any starts to wait.
+    #[inline]
+    pub fn require_packable(&self, comm: &PrivateComm) -> Result<()> {
+        if self.dense {
+            return Ok(());
+        }
+        self.require_int_size()?;
+        self.require_committed(comm)
+    }
+
+    fn require_int_size(&self) -> Result<()> {
+        ensure!(self.size <= c_int::MAX as usize, Type, "one element with gaps exceeds 2 GiB");
+        Ok(())
+    }
+
+    pub(super) fn require_committed(&self, comm: &PrivateComm) -> Result<()> {
+        let mut byte = 0u8;
+        let nowhere = (&raw mut byte).cast();
+        // SAFETY: no element is read or written.
+        check(unsafe { ffi::MPI_Pack(nowhere, 0, self.raw(), nowhere, 0, &mut 0, comm.raw()) })
+    }
+}
+
 /// Elements that we may read.
 #[derive(Clone, Copy)]
 pub struct Elements<'a> {
@@ -107,8 +131,8 @@ impl<'a> Elements<'a> {
         comm: &PrivateComm,
         mut convert: impl FnMut(*mut c_void, c_int, ffi::MPI_Datatype, Range<usize>) -> c_int,
     ) -> Result<()> {
+        self.datatype.require_int_size()?;
         let size = self.datatype.size;
-        ensure!(size <= c_int::MAX as usize, Type, "one element with gaps exceeds 2 GiB");
         let step = (comm.message_limit / size).max(1);
         (0..self.count).step_by(step).try_for_each(|first| {
             let end = self.count.min(first + step);
@@ -168,6 +192,13 @@ impl<'a> ElementsMut<'a> {
 
     pub fn slice_mut(&mut self, range: Range<usize>) -> ElementsMut<'_> {
         ElementsMut(self.0.slice(range))
+    }
+
+    /// The ranges do not overlap.
+    #[inline]
+    pub fn two_slices(&mut self, [a, b]: [Range<usize>; 2]) -> [ElementsMut<'_>; 2] {
+        assert!(a.end <= b.start || b.end <= a.start);
+        [ElementsMut(self.0.slice(a)), ElementsMut(self.0.slice(b))]
     }
 
     /// The packed form, where the memory already is that.

@@ -93,7 +93,8 @@ impl Op {
         right: &mut [u8],
     ) -> Result<()> {
         assert!(left.len() == right.len() && left.len().is_multiple_of(datatype.size));
-        require_committed(comm, datatype)?;
+        // `MPI_Reduce_local` would report this to the error handler of `MPI_COMM_WORLD`.
+        datatype.require_committed(comm)?;
         let alignment = STRICTEST_ALIGNMENT.min(1 << datatype.size.trailing_zeros());
         let is_aligned = (left.as_ptr().addr() | right.as_ptr().addr()).is_multiple_of(alignment);
         let most = (BATCH_BYTES / datatype.size.max(datatype.extent.unsigned_abs())).max(1);
@@ -128,14 +129,6 @@ impl Op {
             ffi::MPI_Reduce_local(left.cast(), right.cast(), count, datatype.raw(), self.raw)
         })
     }
-}
-
-/// `MPI_Reduce_local` would report this to the error handler of `MPI_COMM_WORLD`.
-fn require_committed(comm: &PrivateComm, datatype: &Datatype) -> Result<()> {
-    let mut byte = 0u8;
-    let nowhere = (&raw mut byte).cast();
-    // SAFETY: no element is read or written.
-    check(unsafe { ffi::MPI_Pack(nowhere, 0, datatype.raw(), nowhere, 0, &mut 0, comm.raw()) })
 }
 
 /// Unpacks into `room`, and gives the elements with their base, which may lie outside it.

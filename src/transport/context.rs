@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::consensus::broadcast_bytes;
-use super::exchange::Lists;
-use super::shared::{self, Link};
+use super::shared;
 use super::tag_supply::TagSupply;
+use super::transfer::{Lanes, Transfer};
 use crate::error::Result;
 use crate::mpi::{Attribute, Comm, PrivateComm, highest_tag};
 use crate::settings::{Environment, Settings};
@@ -23,8 +23,9 @@ pub struct Context {
     pub tags: TagSupply,
     /// The peers that we share memory with, ascending, and the link to each.
     neighbors: Vec<usize>,
-    pub(super) links: RefCell<Vec<Link>>,
-    pub(super) lists: Cell<Lists<'static>>,
+    pub(super) lanes: RefCell<Lanes>,
+    /// Empty, and kept for its capacity.
+    pub(super) spare_transfers: Cell<Vec<Transfer<'static>>>,
 }
 
 // SAFETY: only collective calls touch the cells, and MPI's rules, which are ours too, forbid two
@@ -66,13 +67,14 @@ impl Context {
         let links = shared::connect(&comm, &wanted)?;
         let connected = peers.into_iter().zip(links).filter_map(|(peer, link)| Some((peer, link?)));
         let (neighbors, links): (_, Vec<_>) = connected.unzip();
+        let lanes = Lanes { links, is_awaited: vec![false; comm.size] }.into();
         Ok(Self {
             comm,
             settings,
             tags: TagSupply::new(highest_tag()?),
             neighbors,
-            links: links.into(),
-            lists: Cell::default(),
+            lanes,
+            spare_transfers: Cell::default(),
         })
     }
 

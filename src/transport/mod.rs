@@ -8,9 +8,10 @@ mod shared;
 mod stream;
 mod tag_supply;
 pub mod tags;
+mod transfer;
 mod waiter;
 
 pub use consensus::broadcast_bytes;
 pub use context::Context;
-pub use stream::Piece;
+pub use stream::{PIECE_GRAIN, Piece};
 pub use waiter::Waiter;

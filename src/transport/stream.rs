@@ -1,16 +1,32 @@
 //! A message of any length as a run of pieces in a ring, so that both ranks copy at once.
 
 use super::shared::Link;
+use crate::error::{Result, ensure};
 
+/// Every piece of a message but the last is a multiple of this.
+pub const PIECE_GRAIN: usize = 4 << 10;
 /// Short messages go in short pieces, so that the receiver starts early.
-const PIECE_BYTES: std::ops::RangeInclusive<usize> = 4 << 10..=32 << 10;
+const PIECE_BYTES: std::ops::RangeInclusive<usize> = PIECE_GRAIN..=32 << 10;
 
-/// Part of a message. Pieces come in order, and each but the last is a multiple of 4 KiB.
+/// Part of a message. Pieces come in order.
 pub struct Piece<'a> {
     /// The length of the whole message. An empty message is one empty piece.
     pub total: usize,
     pub offset: usize,
     pub bytes: &'a [u8],
+}
+
+impl Piece<'_> {
+    #[inline]
+    pub fn require_total(&self, sender: usize, expected: usize) -> Result<()> {
+        let sent = self.total;
+        ensure!(
+            sent == expected,
+            Truncate,
+            "rank {sender} sent {sent} bytes where {expected} were expected"
+        );
+        Ok(())
+    }
 }
 
 /// How far one message has come.

@@ -1,0 +1,3 @@
+graphcomm_program(collectives_bench SOURCES collectives.c)
+graphcomm_benchmark(shared PROGRAM collectives_bench)
+graphcomm_benchmark(messages PROGRAM collectives_bench ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=0)

@@ -1,0 +1,2 @@
+graphcomm_program(collectives SOURCES collectives.c)
+graphcomm_test(collectives PROGRAM collectives RANKS 3)

@@ -1,0 +1,182 @@
+/* Generated from src/abi/collectives by tools/headers. */
+
+#ifndef GRAPHCOMM_GENERATED_COLLECTIVES_H
+#define GRAPHCOMM_GENERATED_COLLECTIVES_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * The supplied trees. Position p stands for rank (root + p) mod size.
+ */
+typedef enum graphcomm_tree_shape {
+  /**
+   * Every position is a child of 0.
+   */
+  GRAPHCOMM_TREE_FLAT,
+  /**
+   * The child of p is p + 1.
+   */
+  GRAPHCOMM_TREE_CHAIN,
+  /**
+   * The children of p are 2p + 1 and 2p + 2.
+   */
+  GRAPHCOMM_TREE_BINARY,
+  /**
+   * The tree of `MPIB_Bcast_binomial`.
+   */
+  GRAPHCOMM_TREE_BINOMIAL,
+} graphcomm_tree_shape;
+
+/**
+ * Whether a rank turns to its children in the order of their edges, or in reverse.
+ */
+typedef enum MPIB_child_traverse_order {
+  L2R,
+  R2L,
+} MPIB_child_traverse_order;
+
+/**
+ * A spanning tree over the ranks 0 to size - 1. It belongs to no communicator, never changes,
+ * and may be used by several threads at once.
+ */
+typedef struct graphcomm_tree graphcomm_tree;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * While this is not 0, the root of each `MPIB_*` call prints its tree to stdout, for Graphviz.
+ */
+extern int mpib_coll_verbose;
+
+/**
+ * `MPI_Allgather` on an intracommunicator. Collective.
+ */
+int graphcomm_allgather(const void *sendbuf,
+                        int sendcount,
+                        MPI_Datatype sendtype,
+                        void *recvbuf,
+                        int recvcount,
+                        MPI_Datatype recvtype,
+                        MPI_Comm comm);
+
+/**
+ * `MPI_Bcast` on an intracommunicator. Collective.
+ */
+int graphcomm_bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm);
+
+/**
+ * `MPI_Reduce` on an intracommunicator. Collective. A built-in operation also takes a derived
+ * datatype that is made of one predefined type.
+ */
+int graphcomm_reduce(const void *sendbuf,
+                     void *recvbuf,
+                     int count,
+                     MPI_Datatype datatype,
+                     MPI_Op op,
+                     int root,
+                     MPI_Comm comm);
+
+/**
+ * `MPI_Allgather` by recursive doubling, on any number of ranks. Collective.
+ */
+int smpi_coll_tuned_allgather_rdb(void *sbuf,
+                                  int send_count,
+                                  MPI_Datatype send_type,
+                                  void *rbuf,
+                                  int recv_count,
+                                  MPI_Datatype recv_type,
+                                  MPI_Comm comm);
+
+/**
+ * `MPI_Bcast` over the binomial tree, in the order `R2L`. Collective.
+ */
+int MPIB_Bcast_binomial(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm);
+
+/**
+ * `MPI_Reduce` over the binomial tree, in the order `L2R`. Collective.
+ */
+int MPIB_Reduce_binomial(void *sendbuf,
+                         void *recvbuf,
+                         int count,
+                         MPI_Datatype datatype,
+                         MPI_Op op,
+                         int root,
+                         MPI_Comm comm);
+
+/**
+ * For `graphcomm/mpib_tree.hpp`: checks a call's arguments, and gives what a `Builder` needs.
+ * `bytes` is `count` times the extent, at most `INT_MAX`. Local.
+ */
+int graphcomm_mpib_builder_arguments(int count,
+                                     MPI_Datatype datatype,
+                                     int root,
+                                     MPI_Comm comm,
+                                     int *size,
+                                     int *rank,
+                                     int *bytes);
+
+/**
+ * Makes the tree whose edge i leads from `parents[i]` to `children[i]`. Anything but a spanning
+ * tree from `root` gives `MPI_ERR_TOPOLOGY`. Local; release it with `graphcomm_tree_free`.
+ */
+int graphcomm_tree_create(int size,
+                          int root,
+                          int nedges,
+                          const int *parents,
+                          const int *children,
+                          struct graphcomm_tree **tree);
+
+/**
+ * Makes one of the supplied trees. Local; release it with `graphcomm_tree_free`.
+ */
+int graphcomm_tree_create_shape(enum graphcomm_tree_shape shape,
+                                int size,
+                                int root,
+                                struct graphcomm_tree **tree);
+
+/**
+ * Writes the size - 1 edges, depth first. The arrays have room for `maxedges`. Local.
+ */
+int graphcomm_tree_edges(const struct graphcomm_tree *tree,
+                         int maxedges,
+                         int *parents,
+                         int *children);
+
+/**
+ * Releases `*tree`, unless it is null, and sets it to null. Local.
+ */
+int graphcomm_tree_free(struct graphcomm_tree **tree);
+
+/**
+ * `MPI_Bcast` from the tree's root. Collective, with the same tree on every rank.
+ */
+int graphcomm_tree_bcast(const struct graphcomm_tree *tree,
+                         enum MPIB_child_traverse_order order,
+                         void *buffer,
+                         int count,
+                         MPI_Datatype datatype,
+                         MPI_Comm comm);
+
+/**
+ * `MPI_Reduce` to the tree's root. Collective, with the same tree on every rank. An operation
+ * that does not commute applies in rank order, whatever the tree and `order`.
+ */
+int graphcomm_tree_reduce(const struct graphcomm_tree *tree,
+                          enum MPIB_child_traverse_order order,
+                          const void *sendbuf,
+                          void *recvbuf,
+                          int count,
+                          MPI_Datatype datatype,
+                          MPI_Op op,
+                          MPI_Comm comm);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GRAPHCOMM_GENERATED_COLLECTIVES_H */

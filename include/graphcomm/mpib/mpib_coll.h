@@ -1,0 +1,2 @@
+/* MPIBlib's name for the header with all its collectives. */
+#include "../graphcomm.h"

@@ -1,0 +1,150 @@
+//! MPI's argument lists, checked and handed to the core. Every front shares these.
+
+use std::ffi::{c_int, c_void};
+
+use crate::abi::boundary::Call;
+use crate::abi::pointers;
+use crate::collectives::{self, Order, Pattern, Role, Tree};
+use crate::error::{Class, Result, ensure};
+use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, MPI_Op};
+use crate::mpi::{Op, is_in_place};
+use crate::reduction::Reduction;
+
+#[inline]
+pub(super) fn root_among(size: usize, root: c_int) -> Result<usize> {
+    let outside = || format!("root is {root}, but the ranks are 0 to {}", size - 1);
+    let rank = usize::try_from(root).ok().filter(|&rank| rank < size);
+    rank.ok_or_else(|| Class::Root.because(outside()))
+}
+
+/// What a broadcast and a reduce have in common, checked.
+pub(super) struct Rooted {
+    pub comm: Comm,
+    pub size: usize,
+    pub root: usize,
+    pub count: usize,
+    pub datatype: Datatype,
+}
+
+impl Rooted {
+    /// # Safety
+    /// The handles are null or valid.
+    #[inline]
+    pub unsafe fn new(
+        count: c_int,
+        datatype: MPI_Datatype,
+        root: c_int,
+        comm: MPI_Comm,
+    ) -> Result<Self> {
+        // SAFETY: the caller's contract.
+        let (comm, datatype) = unsafe { (Comm::from_raw(comm)?, Datatype::from_raw(datatype)?) };
+        let size = comm.size()?;
+        // On an intercommunicator, `MPI_ROOT` and remote ranks are not the mistake.
+        let root = root_among(size, root).or_else(|error| comm.require_intra().and(Err(error)))?;
+        Ok(Self { comm, size, root, count: pointers::count("count", count)?, datatype })
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.count.saturating_mul(self.datatype.size)
+    }
+
+    #[inline]
+    fn agreed(&self, tree: &Tree) -> [(&'static str, i64); 3] {
+        let tree = tree.fingerprint() as i64;
+        [("root", self.root as i64), ("bytes", self.bytes() as i64), ("tree", tree)]
+    }
+
+    /// # Safety
+    /// As for `MPI_Bcast`.
+    #[inline]
+    pub unsafe fn broadcast(
+        &self,
+        call: Call,
+        tree: &Tree,
+        order: Order,
+        buffer: *mut c_void,
+    ) -> Result<()> {
+        // SAFETY: the caller's contract.
+        let buffer = unsafe { ElementsMut::new(buffer, self.count, self.datatype) }?;
+        collectives::broadcast(call.context(&self.comm, &self.agreed(tree))?, tree, order, buffer)
+    }
+
+    /// # Safety
+    /// `op` is null or valid.
+    #[inline]
+    pub unsafe fn reduction(&self, op: MPI_Op) -> Result<Reduction> {
+        // SAFETY: the caller's contract.
+        Reduction::new(unsafe { Op::from_raw(op) }?, &self.datatype)
+    }
+
+    /// # Safety
+    /// As for `MPI_Reduce`.
+    #[inline]
+    pub unsafe fn reduce(
+        &self,
+        call: Call,
+        (tree, order): (&Tree, Order),
+        reduction: &Reduction,
+        sendbuf: *const c_void,
+        recvbuf: *mut c_void,
+    ) -> Result<()> {
+        // SAFETY: the caller's contract.
+        let own = || unsafe { Elements::new(sendbuf, self.count, self.datatype) };
+        // SAFETY: the caller's contract; only the root gets here.
+        let results = || unsafe { ElementsMut::new(recvbuf, self.count, self.datatype) };
+        let role = match self.comm.rank()? == self.root {
+            false => Role::Contributor(own()?),
+            true if is_in_place(sendbuf) || sendbuf == recvbuf => Role::RootInPlace(results()?),
+            true => Role::Root(own()?, results()?),
+        };
+        let context = call.context(&self.comm, &self.agreed(tree))?;
+        collectives::reduce(context, tree, order, reduction, role)
+    }
+}
+
+/// A buffer with its count and datatype, unchecked.
+pub(super) type Described = (*const c_void, c_int, MPI_Datatype);
+
+/// `choose` gets the bytes in one block.
+///
+/// # Safety
+/// As for `MPI_Allgather`.
+#[inline]
+pub(super) unsafe fn allgather(
+    call: Call,
+    (sendbuf, sendcount, sendtype): Described,
+    (recvbuf, recvcount, recvtype): Described,
+    comm: MPI_Comm,
+    choose: impl FnOnce(usize) -> Pattern,
+) -> Result<()> {
+    // SAFETY: the caller's contract.
+    let (comm, datatype) = unsafe { (Comm::from_raw(comm)?, Datatype::from_raw(recvtype)?) };
+    let count = pointers::count("the receive count", recvcount)?;
+    // SAFETY: the caller's contract.
+    let all = unsafe { ElementsMut::new(recvbuf.cast_mut(), count * comm.size()?, datatype) }?;
+    let bytes = count * datatype.size;
+
+    let mut own = None;
+    if !is_in_place(sendbuf) {
+        let sendcount = pointers::count("the send count", sendcount)?;
+        let is_same_type = sendtype == recvtype;
+        // SAFETY: the caller's contract.
+        let sent = unsafe {
+            let sendtype = if is_same_type { datatype } else { Datatype::from_raw(sendtype)? };
+            Elements::new(sendbuf, sendcount, sendtype)?
+        };
+        let len = sent.packed_len();
+        if len != bytes {
+            comm.require_intra()?;
+        }
+        ensure!(len == bytes, Truncate, "{len} bytes are sent, but a block received has {bytes}");
+        // Callers of the original, which has no `MPI_IN_PLACE`, point at their own block instead.
+        let own_block = (comm.rank()? * count) as isize * datatype.extent;
+        let is_own_block = sendbuf == recvbuf.wrapping_byte_offset(own_block)
+            && (is_same_type || (datatype.dense && sent.datatype().dense));
+        own = (!is_own_block).then_some(sent);
+    }
+    let context = call.context(&comm, &[("bytes", bytes as i64)])?;
+    collectives::allgather(context, choose(bytes), own, all, count)
+}

@@ -1,0 +1,6 @@
+//! Allgather, broadcast and reduce.
+
+mod arguments;
+mod chosen;
+mod legacy;
+mod trees;

@@ -1,0 +1,77 @@
+//! Allgather, straight between the users' buffers where they are dense.
+
+use std::ops::Range;
+
+use super::Pattern;
+use super::allgather_schedule::{Step, Transfer};
+use super::tuning::WINDOW_BYTES;
+use super::window::{Packer, Unpacker, cut};
+use crate::error::Result;
+use crate::mpi::{Elements, ElementsMut};
+use crate::transport::Context;
+
+/// `all` has a block of `block_count` elements for each rank. `own` packs to as many bytes as a
+/// block, and is `None` if it is already in its place.
+#[inline]
+pub fn allgather(
+    context: &Context,
+    pattern: Pattern,
+    mut own: Option<Elements>,
+    mut all: ElementsMut,
+    block_count: usize,
+) -> Result<()> {
+    if all.packed_len() == 0 {
+        return Ok(());
+    }
+    all.datatype().require_packable(&context.comm)?;
+    own.iter().try_for_each(|own| own.datatype().require_packable(&context.comm))?;
+
+    let mut outcome = Ok(());
+    let mut take = |Step { send, receive }| {
+        let elements = |blocks: Range<usize>| blocks.start * block_count..blocks.end * block_count;
+        let [sent, received] = all.two_slices([elements(send.blocks), elements(receive.blocks)]);
+        let peers = [send.peer, receive.peer];
+        let done = match own.take() {
+            Some(own) => trade(context, peers, own, received, Some(sent)),
+            None => trade(context, peers, sent.as_elements(), received, None),
+        };
+        if outcome.is_ok() {
+            outcome = done;
+        }
+    };
+    match context.size() {
+        1 => take(Step { send: Transfer { peer: 0, blocks: 0..1 }, ..Step::default() }),
+        size => pattern.for_each_step(size, context.rank(), take),
+    }
+    outcome
+}
+
+/// Sends and receives window by window. What goes out is also copied to `kept`, while it is in
+/// the cache. Nothing is sent to the rank itself.
+#[inline]
+fn trade(
+    context: &Context,
+    [destination, source]: [usize; 2],
+    outgoing: Elements,
+    mut incoming: ElementsMut,
+    mut kept: Option<ElementsMut>,
+) -> Result<()> {
+    let comm = &context.comm;
+    let (out_len, in_len) = (outgoing.packed_len(), incoming.packed_len());
+    let (mut packer, mut unpacker, mut keeper) =
+        (Packer::default(), Unpacker::default(), Unpacker::default());
+    let outcomes = cut(out_len.max(in_len), WINDOW_BYTES).map(|window| {
+        let within = |len: usize| window.start.min(len)..window.end.min(len);
+        let bytes = packer.read(comm, outgoing, within(out_len))?;
+        let send = (!bytes.is_empty() && destination != comm.rank).then_some((destination, bytes));
+        let traded = unpacker.write(comm, &mut incoming, within(in_len), |room| {
+            context.exchange(send, (!room.is_empty()).then_some((source, room)))
+        });
+        let Some(kept) = &mut kept else { return traded };
+        traded.and(keeper.write(comm, kept, within(out_len), |room| {
+            room.copy_from_slice(bytes);
+            Ok(())
+        }))
+    });
+    outcomes.fold(Ok(()), Result::and)
+}

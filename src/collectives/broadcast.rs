@@ -1,0 +1,74 @@
+//! Broadcast down a tree, one segment behind another.
+
+use super::tuning::{WINDOW_BYTES, segment_bytes};
+use super::window::{Packer, Unpacker, cut};
+use super::{Order, Tree};
+use crate::error::Result;
+use crate::mpi::ElementsMut;
+use crate::transport::Context;
+
+#[inline]
+pub fn broadcast(
+    context: &Context,
+    tree: &Tree,
+    order: Order,
+    mut buffer: ElementsMut,
+) -> Result<()> {
+    let relay = Relay { context, tree, order, segment: segment_bytes(tree.size) };
+    match (buffer.as_bytes_mut(), tree.parent(context.rank())) {
+        (Some(bytes), None) => relay.originate(bytes),
+        (Some(bytes), Some(parent)) => relay.pass_on(parent, bytes),
+        (None, parent) => relay.in_windows(parent, buffer),
+    }
+}
+
+struct Relay<'a> {
+    context: &'a Context,
+    tree: &'a Tree,
+    order: Order,
+    segment: usize,
+}
+
+impl Relay<'_> {
+    #[inline]
+    fn to_children<'b>(&self, bytes: &'b [u8]) -> impl Iterator<Item = (usize, &'b [u8])> {
+        self.tree.children(self.context.rank(), self.order).map(move |child| (child, bytes))
+    }
+
+    #[inline]
+    fn originate(&self, bytes: &[u8]) -> Result<()> {
+        let send = |segment| self.context.exchange(self.to_children(segment), []);
+        bytes.chunks(self.segment).map(send).fold(Ok(()), Result::and)
+    }
+
+    /// Each segment goes out while the next comes in.
+    #[inline]
+    fn pass_on(&self, parent: usize, bytes: &mut [u8]) -> Result<()> {
+        let mut segments = bytes.chunks_mut(self.segment);
+        let Some(mut arrived) = segments.next() else { return Ok(()) };
+        let mut outcome = self.context.exchange([], [(parent, &mut *arrived)]);
+        for next in segments {
+            let step = self.context.exchange(self.to_children(arrived), [(parent, &mut *next)]);
+            outcome = outcome.and(step);
+            arrived = next;
+        }
+        if self.to_children(arrived).next().is_none() {
+            return outcome;
+        }
+        outcome.and(self.originate(arrived))
+    }
+
+    fn in_windows(&self, parent: Option<usize>, mut buffer: ElementsMut) -> Result<()> {
+        let comm = &self.context.comm;
+        buffer.datatype().require_packable(comm)?;
+        let (mut packer, mut unpacker) = (Packer::default(), Unpacker::default());
+        let windows = cut(buffer.packed_len(), WINDOW_BYTES);
+        let outcomes = windows.map(|window| match parent {
+            None => self.originate(packer.read(comm, buffer.as_elements(), window)?),
+            Some(parent) => {
+                unpacker.write(comm, &mut buffer, window, |room| self.pass_on(parent, room))
+            }
+        });
+        outcomes.fold(Ok(()), Result::and)
+    }
+}

@@ -1,0 +1,25 @@
+//! Allgather, and broadcast and reduce over trees.
+//!
+//! Ranks may describe the same data with different datatypes, so every choice of algorithm and
+//! every cut of a message follows from packed bytes alone. A step that fails does not stop the
+//! later ones, for which other ranks are waiting.
+
+mod allgather;
+mod allgather_schedule;
+mod broadcast;
+mod reduce;
+mod reduce_schedule;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod tuning;
+mod window;
+
+pub use allgather::allgather;
+pub use allgather_schedule::Pattern;
+pub use broadcast::broadcast;
+pub use reduce::{Role, reduce};
+pub use shape::Shape;
+pub use tree::{Order, Tree};
+pub use tuning::{best_pattern, best_shape};

@@ -1,0 +1,154 @@
+//! Reduce up a tree, one segment behind another.
+
+use super::reduce_schedule::{Schedule, Step};
+use super::tuning::segment_bytes;
+use super::window::{Packer, Unpacker, cut};
+use super::{Order, Tree};
+use crate::error::Result;
+use crate::memory::Loan;
+use crate::mpi::{Elements, ElementsMut};
+use crate::reduction::Reduction;
+use crate::transport::{Context, PIECE_GRAIN};
+
+/// The buffers of one rank.
+pub enum Role<'a> {
+    Contributor(Elements<'a>),
+    Root(Elements<'a>, ElementsMut<'a>),
+    RootInPlace(ElementsMut<'a>),
+}
+
+impl Role<'_> {
+    #[inline]
+    pub fn own(&self) -> Elements<'_> {
+        match self {
+            Self::Contributor(own) | Self::Root(own, _) => *own,
+            Self::RootInPlace(both) => both.as_elements(),
+        }
+    }
+}
+
+#[inline]
+pub fn reduce(
+    context: &Context,
+    tree: &Tree,
+    order: Order,
+    reduction: &Reduction,
+    mut role: Role,
+) -> Result<()> {
+    let (comm, rank) = (&context.comm, context.rank());
+    role.own().datatype().require_packable(comm)?;
+    let schedule = match reduction.is_commutative {
+        true => Schedule::commutative(tree, rank, order),
+        false => Schedule::in_rank_order(tree, rank)?,
+    };
+    let node = Node { context, reduction, schedule, parent: tree.parent(rank) };
+    let is_leaf = tree.children(rank, order).len() == 0;
+    let (len, grain, most) = (role.own().packed_len(), reduction.grain(), segment_bytes(tree.size));
+    let step = if len <= most { most } else { (most / grain).max(1) * grain };
+
+    let (mut packer, mut unpacker) = (Packer::default(), Unpacker::default());
+    let outcomes = cut(len, step).map(|segment| match &mut role {
+        Role::Contributor(own) => {
+            let mut result = Loan::new(if is_leaf { 0 } else { segment.len() })?;
+            node.run(Some(packer.read(comm, *own, segment)?), &mut result)
+        }
+        Role::Root(own, results) => {
+            let own = packer.read(comm, *own, segment.clone())?;
+            unpacker.write(comm, results, segment, |result| node.run(Some(own), result))
+        }
+        Role::RootInPlace(both) if both.datatype().dense && node.schedule.starts_with_own() => {
+            unpacker.write(comm, both, segment, |result| node.run(None, result))
+        }
+        Role::RootInPlace(both) => {
+            let mut own = Loan::new(segment.len())?;
+            own.copy_from_slice(packer.read(comm, both.as_elements(), segment.clone())?);
+            unpacker.write(comm, both, segment, |result| node.run(Some(&own), result))
+        }
+    });
+    outcomes.fold(Ok(()), Result::and)
+}
+
+struct Node<'a> {
+    context: &'a Context,
+    reduction: &'a Reduction,
+    schedule: Schedule<'a>,
+    parent: Option<usize>,
+}
+
+/// Where the running result is.
+#[derive(Clone, Copy)]
+enum SoFar<'a> {
+    Nothing,
+    /// The rank's own operand alone, which need not be copied.
+    Own(&'a [u8]),
+    InResult,
+}
+
+impl Node<'_> {
+    /// Reduces one segment. Without `own`, that operand is the first and lies in `result`.
+    #[inline]
+    fn run(&self, own: Option<&[u8]>, result: &mut [u8]) -> Result<()> {
+        let (mut so_far, mut outcome) = (SoFar::Nothing, Ok(()));
+        self.schedule.for_each(|step| {
+            let (done, next) = match (step, so_far, own) {
+                (Step::Own, _, None) => (Ok(()), SoFar::InResult),
+                (Step::Own, SoFar::Nothing, Some(own)) => (Ok(()), SoFar::Own(own)),
+                (Step::Own, _, Some(own)) => (self.join(so_far, 0, own, result), SoFar::InResult),
+                (Step::From(child), ..) => (self.hear(child, so_far, result), SoFar::InResult),
+                (Step::Deliver, ..) => (self.deliver(so_far, result), SoFar::Nothing),
+            };
+            so_far = next;
+            if outcome.is_ok() {
+                outcome = done;
+            }
+        });
+        outcome
+    }
+
+    /// Joins the part of an operand that starts at `offset`.
+    #[inline]
+    fn join(&self, so_far: SoFar, offset: usize, part: &[u8], result: &mut [u8]) -> Result<()> {
+        let (comm, place) = (&self.context.comm, offset..offset + part.len());
+        let result = &mut result[place.clone()];
+        match so_far {
+            SoFar::Own(own) => self.reduction.combine(comm, &own[place], part, result),
+            _ => self.reduction.append(comm, result, part),
+        }
+    }
+
+    fn hear(&self, child: usize, so_far: SoFar, result: &mut [u8]) -> Result<()> {
+        let context = self.context;
+        let pieces_hold_whole_operands =
+            result.len() <= PIECE_GRAIN || PIECE_GRAIN.is_multiple_of(self.reduction.grain());
+        match so_far {
+            SoFar::Nothing => context.exchange([], [(child, result)]),
+            _ if pieces_hold_whole_operands && context.shares_memory_with(child) => context
+                .exchange_with([], [child], |_, piece| {
+                    piece.require_total(child, result.len())?;
+                    self.join(so_far, piece.offset, piece.bytes, result)
+                }),
+            SoFar::Own(own) => {
+                context.exchange([], [(child, &mut *result)])?;
+                self.reduction.prepend(&context.comm, own, result)
+            }
+            SoFar::InResult => {
+                let mut operand = Loan::new(result.len())?;
+                context.exchange([], [(child, &mut *operand)])?;
+                self.join(so_far, 0, &operand, result)
+            }
+        }
+    }
+
+    #[inline]
+    fn deliver(&self, so_far: SoFar, result: &mut [u8]) -> Result<()> {
+        match (self.parent, so_far) {
+            (Some(parent), SoFar::Own(own)) => self.context.exchange([(parent, own)], []),
+            (Some(parent), _) => self.context.exchange([(parent, &*result)], []),
+            (None, SoFar::Own(own)) => {
+                result.copy_from_slice(own);
+                Ok(())
+            }
+            (None, _) => Ok(()),
+        }
+    }
+}

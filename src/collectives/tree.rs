@@ -1,0 +1,144 @@
+//! A spanning tree over the ranks, with ordered children.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Shape;
+use crate::error::{Class, Result, ensure};
+use crate::memory;
+
+/// In which order a rank turns to its children.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    FirstToLast,
+    LastToFirst,
+}
+
+pub struct Tree {
+    pub size: usize,
+    pub root: usize,
+    form: Form,
+}
+
+enum Form {
+    /// Position p is rank `(root + p) % size`.
+    Regular(Shape),
+    Listed(Box<Lists>),
+}
+
+struct Lists {
+    /// The root is its own parent.
+    parents: Vec<usize>,
+    /// Rank r's children are `children[starts[r]..starts[r + 1]]`.
+    starts: Vec<usize>,
+    children: Vec<usize>,
+    fingerprint: u64,
+}
+
+impl Tree {
+    /// `root` is below `size`.
+    #[inline]
+    pub fn regular(shape: Shape, size: usize, root: usize) -> Self {
+        Self { size, root, form: Form::Regular(shape) }
+    }
+
+    /// Edge i leads from `from[i]` to its child `to[i]`. `root` is below `size`.
+    pub fn from_edges(size: usize, root: usize, from: &[i32], to: &[i32]) -> Result<Self> {
+        let (count, needed) = (to.len(), size - 1);
+        ensure!(count == needed, Topology, "{size} ranks need {needed} edges, not {count}");
+        let parents = parents_of(size, root, from, to)?;
+        let mut children = memory::collect(to.iter().map(|&child| child as usize))?;
+        children.sort_by_key(|&child| parents[child]);
+        let start = |rank| children.partition_point(|&child| parents[child] < rank);
+        let starts = memory::collect((0..size + 1).map(start))?;
+        let fingerprint = FxBuildHasher.hash_one((&parents, &children));
+        let lists = Lists { parents, starts, children, fingerprint };
+        let tree = Self { size, root, form: Form::Listed(Box::new(lists)) };
+        let reached = tree.depth_first().count();
+        ensure!(reached == size, Topology, "a cycle cuts {} ranks off the root", size - reached);
+        Ok(tree)
+    }
+
+    #[inline]
+    fn position_of(&self, rank: usize) -> usize {
+        if rank >= self.root { rank - self.root } else { rank + self.size - self.root }
+    }
+
+    #[inline]
+    fn rank_at(&self, position: usize) -> usize {
+        let rank = self.root + position;
+        if rank < self.size { rank } else { rank - self.size }
+    }
+
+    #[inline]
+    pub fn parent(&self, rank: usize) -> Option<usize> {
+        (rank != self.root).then(|| match &self.form {
+            Form::Regular(shape) => self.rank_at(shape.parent(self.size, self.position_of(rank))),
+            Form::Listed(lists) => lists.parents[rank],
+        })
+    }
+
+    #[inline]
+    pub fn children(&self, rank: usize, order: Order) -> impl ExactSizeIterator<Item = usize> {
+        let position = self.position_of(rank);
+        let count = match &self.form {
+            Form::Regular(shape) => shape.child_count(self.size, position),
+            Form::Listed(lists) => lists.starts[rank + 1] - lists.starts[rank],
+        };
+        (0..count).map(move |turn| {
+            let index = if order == Order::FirstToLast { turn } else { count - 1 - turn };
+            match &self.form {
+                Form::Regular(shape) => self.rank_at(shape.child(self.size, position, index)),
+                Form::Listed(lists) => lists.children[lists.starts[rank] + index],
+            }
+        })
+    }
+
+    /// Each rank before its children's subtrees.
+    pub fn depth_first(&self) -> impl Iterator<Item = usize> {
+        let mut pending = vec![self.root];
+        std::iter::from_fn(move || {
+            let rank = pending.pop()?;
+            pending.extend(self.children(rank, Order::LastToFirst));
+            Some(rank)
+        })
+    }
+
+    /// Tells apart trees of one size and root, if they were made in the same way.
+    pub fn fingerprint(&self) -> u64 {
+        match &self.form {
+            Form::Regular(shape) => *shape as u64,
+            Form::Listed(lists) => lists.fingerprint,
+        }
+    }
+
+    /// Laid out as Boost's `write_graphviz` does it: the edges are grouped by parent.
+    pub fn to_graphviz(&self) -> String {
+        let vertices: String = self.depth_first().map(|rank| format!("{rank};\n")).collect();
+        let edges_from = |rank| {
+            let children = self.children(rank, Order::FirstToLast);
+            children.map(move |child| format!("{rank}->{child} ;\n"))
+        };
+        let edges: String = self.depth_first().flat_map(edges_from).collect();
+        format!("digraph G {{\n{vertices}{edges}}}\n")
+    }
+}
+
+fn parents_of(size: usize, root: usize, from: &[i32], to: &[i32]) -> Result<Vec<usize>> {
+    const NONE: usize = usize::MAX;
+    let rank = |end: i32| {
+        let outside = || format!("an edge names rank {end}, but the ranks are 0 to {}", size - 1);
+        let rank = usize::try_from(end).ok().filter(|&rank| rank < size);
+        rank.ok_or_else(|| Class::Topology.because(outside()))
+    };
+    let mut parents = memory::collect(std::iter::repeat_n(NONE, size))?;
+    parents[root] = root;
+    for (&parent, &child) in from.iter().zip(to) {
+        let (parent, child) = (rank(parent)?, rank(child)?);
+        ensure!(child != root, Topology, "an edge leads from rank {parent} to the root, {root}");
+        ensure!(parents[child] == NONE, Topology, "two edges lead to rank {child}");
+        parents[child] = parent;
+    }
+    Ok(parents)
+}

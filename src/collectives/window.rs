@@ -1,0 +1,108 @@
+//! The packed form of the user's elements, a range of bytes at a time, in bounded memory.
+//!
+//! Ranges follow one another from 0, none longer than the first, and may cut through elements.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::memory::Loan;
+use crate::mpi::{Elements, ElementsMut, PrivateComm};
+
+/// Cuts `0..len` into ranges of `step`.
+#[inline]
+pub(super) fn cut(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> {
+    let from = move |start: usize| (start < len).then(|| start..len.min(start + step));
+    std::iter::successors(from(0), move |previous| from(previous.end))
+}
+
+/// Room for a range with a cut element at each end.
+fn provide(staging: &mut Loan, elements: &Elements, range: &Range<usize>) -> Result<()> {
+    if staging.is_empty() {
+        let len = range.len() + 2 * elements.datatype().size;
+        *staging = Loan::new(len.min(elements.packed_len()))?;
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+pub(super) struct Packer {
+    staging: Loan,
+    /// The bytes that are staged.
+    held: Range<usize>,
+}
+
+impl Packer {
+    #[inline]
+    pub fn read<'a>(
+        &'a mut self,
+        comm: &PrivateComm,
+        elements: Elements<'a>,
+        range: Range<usize>,
+    ) -> Result<&'a [u8]> {
+        match elements.as_bytes() {
+            Some(bytes) => Ok(&bytes[range]),
+            None => self.stage(comm, elements, range),
+        }
+    }
+
+    fn stage(
+        &mut self,
+        comm: &PrivateComm,
+        elements: Elements,
+        range: Range<usize>,
+    ) -> Result<&[u8]> {
+        if range.end > self.held.end {
+            provide(&mut self.staging, &elements, &range)?;
+            let size = elements.datatype().size;
+            let (first, end) = (range.start / size, range.end.div_ceil(size));
+            self.held = first * size..end * size;
+            elements.slice(first..end).pack(comm, &mut self.staging[..self.held.len()])?;
+        }
+        Ok(&self.staging[range.start - self.held.start..][..range.len()])
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Unpacker {
+    /// Starts with what has arrived of the first unfinished element.
+    staging: Loan,
+}
+
+impl Unpacker {
+    /// Lets `fill` write the range. If the elements are dense, it sees their own memory.
+    #[inline]
+    pub fn write(
+        &mut self,
+        comm: &PrivateComm,
+        elements: &mut ElementsMut,
+        range: Range<usize>,
+        fill: impl FnOnce(&mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        let is_dense = elements.as_bytes_mut().is_some();
+        if !is_dense {
+            provide(&mut self.staging, &elements.as_elements(), &range)?;
+        }
+        let size = elements.datatype().size;
+        fill(match elements.as_bytes_mut() {
+            Some(bytes) => &mut bytes[range.clone()],
+            None => &mut self.staging[range.start % size..][..range.len()],
+        })?;
+        if is_dense { Ok(()) } else { self.flush(comm, elements, range) }
+    }
+
+    fn flush(
+        &mut self,
+        comm: &PrivateComm,
+        elements: &mut ElementsMut,
+        range: Range<usize>,
+    ) -> Result<()> {
+        let size = elements.datatype().size;
+        let finished = range.start / size..range.end / size;
+        if !finished.is_empty() {
+            let len = finished.len() * size;
+            elements.slice_mut(finished).unpack(comm, &self.staging[..len])?;
+            self.staging.copy_within(len..len + range.end % size, 0);
+        }
+        Ok(())
+    }
+}
