@@ -10,6 +10,7 @@ mod collectives;
 mod diagnostics;
 mod formats;
 mod graph;
+mod halo;
 mod reduction;
 mod topology;
 mod two_sided;

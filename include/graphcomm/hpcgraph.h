@@ -29,6 +29,7 @@
 #endif
 
 #include "generated/hpcgraph.h"
+#include "generated/library.h"
 #include "mpi_check.h"
 
 /* The program defines these. */

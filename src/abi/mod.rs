@@ -5,6 +5,7 @@
 
 mod boundary;
 mod collectives;
+mod halo;
 mod hpcgraph;
 mod library;
 mod neighbors;

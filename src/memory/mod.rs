@@ -1,6 +1,7 @@
 //! Allocation that reports failure, for everything whose size follows the input.
 
 mod allocator;
+mod flags;
 mod limit;
 mod loan;
 
@@ -8,6 +9,7 @@ use bytemuck::Zeroable;
 
 use crate::error::{Class, Error, Result};
 
+pub use flags::nonzero_bits;
 pub use limit::{limit, share_among};
 pub use loan::Loan;
 

@@ -7,6 +7,9 @@ use mpi_sys as ffi;
 use super::{check, require_running, shim};
 use crate::error::{Result, ensure};
 
+/// Keeps the usual recipes off the heap: every call reads its datatype anew.
+type Few<T> = smallvec::SmallVec<[T; 8]>;
+
 /// A datatype that the user owns, with its measures in bytes.
 #[derive(Clone, Copy)]
 pub struct Datatype {
@@ -75,7 +78,7 @@ impl Datatype {
     /// Whether `holds` is true of each type that this derived one was built from.
     pub(super) fn all_parts(&self, mut holds: impl FnMut(Self) -> Result<bool>) -> Result<bool> {
         let Envelope { integers, addresses, datatypes, .. } = Envelope::of(self.raw)?;
-        let mut parts = vec![self.raw; datatypes as usize];
+        let mut parts = Few::from_elem(self.raw, datatypes as usize);
         // SAFETY: the arrays have the lengths that the envelope gave.
         check(unsafe {
             ffi::MPI_Type_get_contents(
@@ -83,8 +86,8 @@ impl Datatype {
                 integers,
                 addresses,
                 datatypes,
-                vec![0; integers as usize].as_mut_ptr(),
-                vec![0; addresses as usize].as_mut_ptr(),
+                Few::from_elem(0, integers as usize).as_mut_ptr(),
+                Few::from_elem(0, addresses as usize).as_mut_ptr(),
                 parts.as_mut_ptr(),
             )
         })?;

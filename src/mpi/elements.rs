@@ -83,6 +83,10 @@ impl<'a> Elements<'a> {
         Self { base: base.cast_mut().cast(), count, datatype, memory: PhantomData }
     }
 
+    pub(super) fn base(&self) -> *mut u8 {
+        self.base
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -2,13 +2,16 @@
 
 mod attribute;
 mod blocks;
+mod buffer;
 mod collective;
 mod comm;
 mod datatype;
 mod elements;
+mod indexed;
 mod lifetime;
 mod message;
 mod operation;
+mod outbox;
 mod primitive;
 mod rendezvous;
 mod request;
@@ -16,9 +19,11 @@ mod shim;
 mod status;
 mod topology;
 mod user_requests;
+mod vote;
 
 pub use attribute::Attribute;
 pub use blocks::{Blocks, BlocksMut, Layout};
+pub use buffer::{Buffer, Bytes, Pool};
 pub use comm::{Comm, PrivateComm};
 pub use datatype::Datatype;
 pub use elements::{Elements, ElementsMut, is_in_place};
@@ -26,6 +31,7 @@ pub use lifetime::{abort_job, on_finalize, require_running};
 pub use message::{Arrival, Tag};
 pub use mpi_sys::{MPI_Comm, MPI_Datatype, MPI_Op, MPI_Request};
 pub use operation::{Builtin, Op};
+pub use outbox::Outbox;
 pub use primitive::{Kind, Primitive};
 pub use rendezvous::highest_tag;
 pub use request::Request;

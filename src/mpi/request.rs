@@ -61,7 +61,7 @@ impl<B> Request<B> {
         Ok(done != 0)
     }
 
-    fn complete(&mut self) -> Result<()> {
+    pub fn complete(&mut self) -> Result<()> {
         let mut polls = 0;
         while !self.test()? {
             if polls < POLLS_BEFORE_YIELDING {

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::consensus::broadcast_bytes;
+use super::lane_tag::HeldTags;
 use super::shared;
 use super::tag_supply::TagSupply;
 use super::transfer::{Lanes, Transfer};
@@ -21,6 +22,7 @@ pub struct Context {
     pub comm: PrivateComm,
     pub settings: Settings,
     pub tags: TagSupply,
+    pub(super) lane_tags: HeldTags,
     /// The peers that we share memory with, ascending, and the link to each.
     neighbors: Vec<usize>,
     pub(super) lanes: RefCell<Lanes>,
@@ -72,6 +74,7 @@ impl Context {
             comm,
             settings,
             tags: TagSupply::new(highest_tag()?),
+            lane_tags: HeldTags::default(),
             neighbors,
             lanes,
             spare_transfers: Cell::default(),

@@ -3,6 +3,10 @@
 mod consensus;
 mod context;
 mod exchange;
+mod lane;
+mod lane_channel;
+mod lane_search;
+mod lane_tag;
 mod last_word;
 mod shared;
 mod stream;
@@ -13,5 +17,7 @@ mod waiter;
 
 pub use consensus::broadcast_bytes;
 pub use context::Context;
+pub use lane::Lane;
+pub use lane_channel::{Pace, require_length};
 pub use stream::{PIECE_GRAIN, Piece};
 pub use waiter::Waiter;

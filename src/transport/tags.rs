@@ -12,5 +12,7 @@ pub const IDLE: Tag = 2;
 pub const FAILURE: Tag = 3;
 /// Two-sided discovery, whose rounds take these in turn.
 pub const DISCOVERY: [Tag; 2] = [14, 15];
+/// Each lane holds two of these.
+pub const LANES: std::ops::Range<Tag> = 16..FIRST_LENT;
 /// This and all above are lent to the callbacks of two-sided discovery.
 pub const FIRST_LENT: Tag = 8192;

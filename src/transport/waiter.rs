@@ -14,6 +14,10 @@ pub struct Waiter {
 }
 
 impl Waiter {
+    pub fn is_spinning(&self) -> bool {
+        self.spins < SPINS
+    }
+
     #[inline]
     pub fn pause(&mut self, comm: &PrivateComm) -> Result<()> {
         if self.spins < SPINS {

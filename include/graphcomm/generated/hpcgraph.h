@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include "halo.h"
 
 /**
  * How many entries a thread gathers before it hands them on.
@@ -288,6 +289,14 @@ void graphcomm_hpc_set_value_uq(struct fast_map *map, uint64_t key, uint64_t val
  * The unique key with the largest value, or `NULL_KEY`. One `rand()` picks among ties.
  */
 uint64_t graphcomm_hpc_get_max_key(struct fast_map *map);
+
+/**
+ * Collective over `MPI_COMM_WORLD`. Makes the plan in which the `n_ghost` ghosts of `g` mirror
+ * their owners' vertices: for an array by local index, `owned` is `values` and `ghosts` is
+ * `values + n_local`. Reads only those two sizes, `local_unmap`, `ghost_unmap` and `ghost_tasks`.
+ * Like `graphcomm_halo_create`, it returns an MPI error class and fails on all ranks or on none.
+ */
+int graphcomm_halo_create_from_graph(const struct dist_graph_t *g, graphcomm_halo **halo);
 
 /**
  * Collective. Loads this rank's share of a text file, or of a binary one with 32-bit ids.

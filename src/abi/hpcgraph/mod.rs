@@ -6,6 +6,7 @@ mod dist_graph;
 mod exchanges;
 mod fast_map;
 mod graph_fields;
+mod halo;
 mod io_pp;
 mod job;
 mod old_objects;

@@ -11,6 +11,10 @@ fn header_of(family: &str, root: &Path) -> Result<Vec<u8>> {
     let mut config = cbindgen::Config::from_file(root.join("tools/headers/cbindgen.toml"))?;
     config.header = Some(format!("/* Generated from src/abi/{family} by tools/headers. */"));
     config.include_guard = Some(format!("GRAPHCOMM_GENERATED_{}_H", family.to_uppercase()));
+    if family == "hpcgraph" {
+        // It makes halo plans from graphs.
+        config.includes.push("halo.h".into());
+    }
     let source = root.join("src/abi").join(family).join("mod.rs");
     let mut header = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut header);

@@ -1,0 +1,17 @@
+// Runs the groups of tests that the arguments name, so that one launch can serve several.
+#include "model.h"
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  for (int i = 1; i < argc; i++) {
+    if (!strcmp(argv[i], "random"))
+      test_random_plans(), test_plan_from_graph();
+    else if (!strcmp(argv[i], "flight"))
+      test_in_flight();
+    else if (!strcmp(argv[i], "bad_input"))
+      test_bad_input();
+    else
+      REQUIRE(!"a known group of tests");
+  }
+  return test_lifetimes();
+}

@@ -1,0 +1,95 @@
+//! What the eight calls that start an exchange have in common.
+
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+
+use super::{graphcomm_halo, graphcomm_halo_request, handles};
+use crate::abi::{boundary, pointers};
+use crate::error::Result;
+use crate::halo::{Marks, Operation, Plan};
+use crate::mpi::{Datatype, Elements, ElementsMut, MPI_Datatype, MPI_Op, Op};
+use crate::reduction::Reduction;
+
+pub(super) struct Arguments {
+    halo: *mut graphcomm_halo,
+    datatype: MPI_Datatype,
+    op: Option<MPI_Op>,
+    source: *const c_void,
+    target: *mut c_void,
+    marks: Option<(*const u8, *mut u8, *mut c_int)>,
+}
+
+impl Arguments {
+    pub fn update(
+        halo: *mut graphcomm_halo,
+        datatype: MPI_Datatype,
+        owned: *const c_void,
+        ghosts: *mut c_void,
+    ) -> Self {
+        Self { halo, datatype, op: None, source: owned, target: ghosts, marks: None }
+    }
+
+    pub fn reduce(
+        halo: *mut graphcomm_halo,
+        datatype: MPI_Datatype,
+        op: MPI_Op,
+        ghosts: *const c_void,
+        owned: *mut c_void,
+    ) -> Self {
+        Self { halo, datatype, op: Some(op), source: ghosts, target: owned, marks: None }
+    }
+
+    pub fn only(self, changed: *const u8, arrived: *mut u8, any_changed: *mut c_int) -> Self {
+        Self { marks: Some((changed, arrived, any_changed)), ..self }
+    }
+
+    /// # Safety
+    /// The arguments are as the exported function's comment says.
+    pub unsafe fn run(&self, name: &'static str) -> c_int {
+        boundary::call(name, |_| {
+            // SAFETY: the caller's contract.
+            let (plan, operation) = unsafe { self.check() }?;
+            plan.run(operation)
+        })
+    }
+
+    /// # Safety
+    /// As for `run`, until the request is ended.
+    pub unsafe fn begin(&self, name: &'static str, request: *mut graphcomm_halo_request) -> c_int {
+        boundary::call(name, |_| {
+            // SAFETY: the caller's contract.
+            let request = unsafe { pointers::output("request", request) }?.write(0);
+            // SAFETY: the caller's contract.
+            let (plan, operation) = unsafe { self.check() }?;
+            *request = handles::request(self.halo, plan.begin(operation)?);
+            Ok(())
+        })
+    }
+
+    /// # Safety
+    /// The arguments stay valid until the exchange ends, which is what `'static` stands for.
+    #[inline(always)]
+    unsafe fn check<'p>(&self) -> Result<(&'p mut Plan<'static>, Operation<'static>)> {
+        // SAFETY: the caller's contract, throughout.
+        unsafe {
+            let plan = handles::plan(self.halo)?;
+            let datatype = Datatype::from_raw(self.datatype)?;
+            let (mut sources, mut targets, mut reduction) = (plan.n_owned, plan.n_ghost, None);
+            if let Some(op) = self.op {
+                reduction = Some(Reduction::allowing_replace(Op::from_raw(op)?, &datatype)?);
+                (sources, targets) = (targets, sources);
+            }
+            let source = Elements::new(self.source, sources, datatype)?;
+            let target = ElementsMut::new(self.target, targets, datatype)?;
+            let mut marks = None;
+            if let Some((changed, arrived, any_changed)) = self.marks {
+                marks = Some(Marks {
+                    changed: pointers::array("changed", changed, sources)?,
+                    arrived: pointers::array("arrived", arrived.cast(), targets).ok(),
+                    any_changed: any_changed.cast::<Cell<c_int>>().as_ref(),
+                });
+            }
+            Ok((plan, Operation { source, target, reduction, marks }))
+        }
+    }
+}

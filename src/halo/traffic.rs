@@ -1,0 +1,196 @@
+//! What an exchange sends to each peer, and what it does with each peer's message.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::Operation;
+use super::build::{Layout, Side};
+use super::changes::Subset;
+use super::encoding::Format;
+use super::marks::Selector;
+use crate::error::Result;
+use crate::mpi::{Elements, ElementsMut};
+use crate::reduction::Reduction;
+use crate::transport::{Context, Lane, Pace, require_length};
+
+/// Rings are made before any datatype is known, for elements of this size.
+const USUAL_ELEMENT_BYTES: usize = 8;
+
+/// What is left to do when an exchange has sent its messages.
+pub struct Delivery<'a> {
+    pub round: u64,
+    /// `None` where each message goes straight to its place.
+    target: Option<ElementsMut<'a>>,
+    reduction: Option<Reduction>,
+    is_changed_only: bool,
+    arrived: Option<&'a [Cell<u8>]>,
+}
+
+pub struct Traffic<'a> {
+    lane: Lane<'a>,
+    layout: Layout,
+    tiling: Option<Vec<usize>>,
+    /// For changed-only exchanges, made by the first: of owned elements, then of ghosts.
+    selectors: [Option<Selector>; 2],
+    subset: Option<Subset>,
+    context: Arc<Context>,
+}
+
+impl Layout {
+    /// The side that an exchange reads, and the side that it writes.
+    fn sides(&self, is_reduce: bool) -> (&Side, &Side) {
+        if is_reduce { (&self.ghosts, &self.owned) } else { (&self.owned, &self.ghosts) }
+    }
+}
+
+impl<'a> Traffic<'a> {
+    /// Collective.
+    pub fn open(context: &Arc<Context>, layout: Layout) -> Result<Self> {
+        let lists = layout.owned.lists.iter().zip(&layout.ghosts.lists);
+        let lens = lists.map(|(owned, ghosts)| owned.len().max(ghosts.len()) * USUAL_ELEMENT_BYTES);
+        let peers: Vec<_> = layout.peers.iter().copied().zip(lens).collect();
+        let (lane, tiling) = (Lane::open(context, &peers)?, layout.tiling());
+        Ok(Self {
+            lane,
+            layout,
+            tiling,
+            selectors: [None, None],
+            subset: None,
+            context: context.clone(),
+        })
+    }
+
+    pub fn abandon(self) {
+        self.lane.abandon();
+    }
+
+    /// The steps that may fail before anything is sent.
+    #[inline]
+    pub fn prepare(&mut self, operation: &Operation) -> Result<()> {
+        operation.source.datatype().require_packable(&self.context.comm)?;
+        let is_reduce = operation.reduction.is_some();
+        let selector = &mut self.selectors[usize::from(is_reduce)];
+        if operation.marks.is_some() && selector.is_none() {
+            let (from, to) = self.layout.sides(is_reduce);
+            self.subset = Some(Subset::with_room_for(from.lists.iter().chain(&to.lists))?);
+            *selector = Some(Selector::new(&from.lists)?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn send(
+        &mut self,
+        round: u64,
+        pace: Pace,
+        operation: Operation<'a>,
+    ) -> Result<Delivery<'a>> {
+        let Operation { source, target, reduction, marks } = operation;
+        let (is_changed_only, is_reduce) = (marks.is_some(), reduction.is_some());
+        let arrived = marks.as_ref().and_then(|marks| marks.arrived);
+        let mut delivery =
+            Delivery { round, target: Some(target), reduction, is_changed_only, arrived };
+        self.expect(&mut delivery, pace, source.datatype().size)?;
+        match marks {
+            None => self.send_all(round, pace, is_reduce, source)?,
+            Some(marks) => self.send_changed(round, pace, is_reduce, source, marks.changed)?,
+        }
+        Ok(delivery)
+    }
+
+    #[inline]
+    fn expect(&mut self, delivery: &mut Delivery<'a>, pace: Pace, size: usize) -> Result<()> {
+        let (round, channels) = (delivery.round, self.lane.channels());
+        let is_plain_copy = delivery.reduction.is_none() && !delivery.is_changed_only;
+        if let Some(tiling) =
+            self.tiling.as_ref().filter(|_| is_plain_copy && pace == Pace::Blocking)
+            && let Some(target) = delivery.target.take_if(|target| target.datatype().dense)
+        {
+            let mut ghosts = target.into_bytes().expect("the type is dense");
+            return tiling.iter().try_for_each(|&peer| {
+                let tile = ghosts.split_off_mut(..self.layout.ghosts.lists[peer].len() * size);
+                channels[peer].expect(round, tile)
+            });
+        }
+        channels.iter_mut().try_for_each(|channel| channel.expect(round, None))
+    }
+
+    #[inline]
+    fn send_all(
+        &mut self,
+        round: u64,
+        pace: Pace,
+        is_reduce: bool,
+        source: Elements<'a>,
+    ) -> Result<()> {
+        let (comm, lists) = (&self.context.comm, &self.layout.sides(is_reduce).0.lists);
+        self.lane.channels().iter_mut().zip(lists).try_for_each(|(channel, list)| {
+            // The caller of `begin` may change the source as soon as that returns.
+            let run = list.run().filter(|_| pace == Pace::Blocking);
+            match run.and_then(|run| source.slice(run).as_bytes()) {
+                Some(bytes) => channel.send_lent(round, bytes),
+                None => {
+                    let len = list.len() * source.datatype().size;
+                    channel.send(round, pace, len, |room| list.pack(comm, &source, room))
+                }
+            }
+        })
+    }
+
+    fn send_changed(
+        &mut self,
+        round: u64,
+        pace: Pace,
+        is_reduce: bool,
+        source: Elements,
+        changed: &[u8],
+    ) -> Result<()> {
+        let (comm, lists) = (&self.context.comm, &self.layout.sides(is_reduce).0.lists);
+        let selector = self.selectors[usize::from(is_reduce)].as_mut();
+        let (selector, subset) = selector.zip(self.subset.as_mut()).expect("it was prepared");
+        let size = source.datatype().size;
+        selector.select(changed);
+        for (peer, (channel, list)) in self.lane.channels().iter_mut().zip(lists).enumerate() {
+            let bits = selector.selected(peer);
+            let format = subset.select(list, bits, size);
+            channel.foresee(Format::longest(list.len(), size));
+            channel.send(round, pace, format.len(), |message| {
+                let values = format.write(bits, subset.positions(), message);
+                subset.indices(list, format).pack(comm, &source, values)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Takes the peers in rank order. After a failure it goes on, so that no message stays behind.
+    #[inline]
+    pub fn receive(&mut self, delivery: &mut Delivery<'a>) -> Result<()> {
+        let (round, reduction) = (delivery.round, delivery.reduction.as_ref());
+        let (comm, lists) = (&self.context.comm, &self.layout.sides(reduction.is_some()).1.lists);
+        self.lane.channels().iter_mut().try_for_each(|channel| channel.hasten())?;
+        let mut outcome = Ok(());
+        for (channel, list) in self.lane.channels().iter_mut().zip(lists) {
+            let received = channel.receive(round, |message| {
+                let target = delivery.target.as_mut().expect("the message has no place yet");
+                let size = target.datatype().size;
+                let Some(subset) = self.subset.as_mut().filter(|_| delivery.is_changed_only) else {
+                    require_length(message.len(), list.len() * size)?;
+                    return list.unpack(comm, reduction, message, target);
+                };
+                let format = subset.read(list, message, size)?;
+                let indices = subset.indices(list, format);
+                if let Some(arrived) = delivery.arrived {
+                    indices.iter().for_each(|index| arrived[index].set(1));
+                }
+                indices.unpack(comm, reduction, &message[..format.count * size], target)
+            });
+            let peer = channel.peer;
+            outcome = outcome.and(
+                received
+                    .map_err(|error| error.within(format_args!("the message from rank {peer}"))),
+            );
+        }
+        let channels = self.lane.channels().iter_mut();
+        channels.map(|channel| channel.flush(round)).fold(outcome, Result::and)
+    }
+}
