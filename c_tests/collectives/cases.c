@@ -184,13 +184,15 @@ static void print_the_tree_of_two(void) {
   MPI_Comm_free(&two);
 }
 
-static void run_on_reversed_halves(void) {
-  check_case("halves");
+// MPI tends to give the next communicator the handle of the one just freed.
+static void run_on_reversed_parts(int parts) {
+  check_case("%d parts", parts);
   front via = front_of(CHOSEN, 0);
-  MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &via.comm);
-  int all[MOST_RANKS], members = (size + 1 - rank % 2) / 2;
-  CHECK_OK(front_allgather(via, &rank, 1, MPI_INT, all, 1, MPI_INT));
-  for (int i = 0; i < members; i++) CHECK_EQ(all[i], rank % 2 + 2 * (members - 1 - i));
+  MPI_Comm_split(MPI_COMM_WORLD, rank % parts, -rank, &via.comm);
+  int all[MOST_RANKS], members = (size + parts - 1 - rank % parts) / parts;
+  for (int repeat = 0; repeat < 2; repeat++)
+    CHECK_OK(front_allgather(via, &rank, 1, MPI_INT, all, 1, MPI_INT));
+  for (int i = 0; i < members; i++) CHECK_EQ(all[i], rank % parts + parts * (members - 1 - i));
   MPI_Comm_free(&via.comm);
 }
 
@@ -200,5 +202,6 @@ void check_cases(void) {
   run_beside_a_wildcard_receive();
   list_the_supplied_trees();
   if (size > 1) print_the_tree_of_two();
-  run_on_reversed_halves();
+  run_on_reversed_parts(2);
+  run_on_reversed_parts(3);
 }

@@ -12,7 +12,7 @@ use crate::transport::Context;
 
 /// `all` has a block of `block_count` elements for each rank. `own` packs to as many bytes as a
 /// block, and is `None` if it is already in its place.
-#[inline]
+#[inline(always)]
 pub fn allgather(
     context: &Context,
     pattern: Pattern,
@@ -30,11 +30,11 @@ pub fn allgather(
     let mut take = |Step { send, receive }| {
         let elements = |blocks: Range<usize>| blocks.start * block_count..blocks.end * block_count;
         let [sent, received] = all.two_slices([elements(send.blocks), elements(receive.blocks)]);
-        let peers = [send.peer, receive.peer];
-        let done = match own.take() {
-            Some(own) => trade(context, peers, own, received, Some(sent)),
-            None => trade(context, peers, sent.as_elements(), received, None),
+        let (outgoing, kept) = match own.take() {
+            Some(own) => (own, Some(sent)),
+            None => (sent.into_elements(), None),
         };
+        let done = trade(context, [send.peer, receive.peer], outgoing, received, kept);
         if outcome.is_ok() {
             outcome = done;
         }
@@ -48,7 +48,7 @@ pub fn allgather(
 
 /// Sends and receives window by window. What goes out is also copied to `kept`, while it is in
 /// the cache. Nothing is sent to the rank itself.
-#[inline]
+#[inline(always)]
 fn trade(
     context: &Context,
     [destination, source]: [usize; 2],

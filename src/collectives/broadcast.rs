@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::mpi::ElementsMut;
 use crate::transport::Context;
 
-#[inline]
+#[inline(always)]
 pub fn broadcast(
     context: &Context,
     tree: &Tree,

@@ -18,7 +18,7 @@ pub enum Role<'a> {
 }
 
 impl Role<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn own(&self) -> Elements<'_> {
         match self {
             Self::Contributor(own) | Self::Root(own, _) => *own,
@@ -27,7 +27,7 @@ impl Role<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn reduce(
     context: &Context,
     tree: &Tree,
@@ -35,18 +35,32 @@ pub fn reduce(
     reduction: &Reduction,
     mut role: Role,
 ) -> Result<()> {
-    let (comm, rank) = (&context.comm, context.rank());
-    role.own().datatype().require_packable(comm)?;
+    let rank = context.rank();
     let schedule = match reduction.is_commutative {
         true => Schedule::commutative(tree, rank, order),
         false => Schedule::in_rank_order(tree, rank)?,
     };
     let node = Node { context, reduction, schedule, parent: tree.parent(rank) };
     let is_leaf = tree.children(rank, order).len() == 0;
-    let (len, grain, most) = (role.own().packed_len(), reduction.grain(), segment_bytes(tree.size));
-    let step = if len <= most { most } else { (most / grain).max(1) * grain };
+    let segment = segment_bytes(tree.size);
+    // The common cases need no staging and no cutting.
+    match &mut role {
+        role if !role.own().datatype().dense
+            || !(1..=segment).contains(&role.own().packed_len()) => {}
+        Role::Contributor(own) if is_leaf => return node.run(own.as_bytes(), &mut []),
+        Role::Root(own, results) => {
+            return node.run(own.as_bytes(), results.as_bytes_mut().unwrap_or_default());
+        }
+        _ => {}
+    }
+    in_segments(&node, role, is_leaf, segment)
+}
 
+fn in_segments(node: &Node, mut role: Role, is_leaf: bool, most: usize) -> Result<()> {
+    let (comm, grain) = (&node.context.comm, node.reduction.grain());
+    role.own().datatype().require_packable(comm)?;
     let (mut packer, mut unpacker) = (Packer::default(), Unpacker::default());
+    let (len, step) = (role.own().packed_len(), (most / grain).max(1) * grain);
     let outcomes = cut(len, step).map(|segment| match &mut role {
         Role::Contributor(own) => {
             let mut result = Loan::new(if is_leaf { 0 } else { segment.len() })?;

@@ -32,7 +32,7 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    #[inline]
+    #[inline(always)]
     pub fn read<'a>(
         &'a mut self,
         comm: &PrivateComm,
@@ -70,7 +70,7 @@ pub(super) struct Unpacker {
 
 impl Unpacker {
     /// Lets `fill` write the range. If the elements are dense, it sees their own memory.
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         comm: &PrivateComm,

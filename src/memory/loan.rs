@@ -34,13 +34,19 @@ impl Loan {
 }
 
 impl Drop for Loan {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if (1..=MOST_BYTES_KEPT).contains(&self.buffer.len()) {
-            let buffer = std::mem::take(&mut self.buffer);
-            // A call from a destructor may come after the thread's own storage is gone.
-            let _ = SPARE.try_with(|spare| spare.borrow_mut().push(buffer));
+        if !self.buffer.is_empty() {
+            give_back(std::mem::take(&mut self.buffer));
         }
+    }
+}
+
+#[inline(never)]
+fn give_back(buffer: Vec<u8>) {
+    if buffer.len() <= MOST_BYTES_KEPT {
+        // A call from a destructor may come after the thread's own storage is gone.
+        let _ = SPARE.try_with(|spare| spare.borrow_mut().push(buffer));
     }
 }
 

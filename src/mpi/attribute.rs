@@ -1,8 +1,10 @@
 //! A value of ours cached on the user's communicators.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
-use std::ptr::{self, null_mut};
+use std::ptr;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use mpi_sys as ffi;
@@ -10,6 +12,17 @@ use mpi_sys as ffi;
 use super::lifetime::{create_key, lock, on_finalize};
 use super::{Comm, SUCCESS, check};
 use crate::error::Result;
+
+/// How often a value was deleted, after which its communicator's handle may be reused.
+static DELETIONS: AtomicU64 = AtomicU64::new(0);
+
+type Question = (c_int, ffi::MPI_Comm, u64);
+
+thread_local! {
+    /// The last value found, and under which key, communicator and count of deletions. MPI's own
+    /// look-up takes as long as a short message.
+    static LAST_FOUND: Cell<Option<(Question, *const ())>> = const { Cell::new(None) };
+}
 
 /// Each value lives until its communicator is freed or MPI is finalized.
 pub struct Attribute<T> {
@@ -26,13 +39,13 @@ impl<T: Send + Sync + 'static> Attribute<T> {
     #[inline]
     pub fn get<'c>(&self, comm: &'c Comm) -> Result<Option<&'c T>> {
         let Some(&Ok(key)) = self.key.get() else { return Ok(None) };
-        let (mut value, mut found) = (null_mut::<T>(), 0);
-        // SAFETY: `value` has room for the pointer that `set` stored.
-        check(unsafe {
-            ffi::MPI_Comm_get_attr(comm.raw(), key, (&raw mut value).cast(), &mut found)
-        })?;
+        let question = (key, comm.raw(), DELETIONS.load(Ordering::Acquire));
+        let value = match LAST_FOUND.get() {
+            Some((last, value)) if last == question => value,
+            _ => look_up(question)?,
+        };
         // SAFETY: the value lives as long as the communicator, which outlives `comm`.
-        Ok((found != 0).then(|| unsafe { &*value }))
+        Ok(unsafe { value.cast::<T>().as_ref() })
     }
 
     /// For a communicator that has no value yet.
@@ -67,9 +80,22 @@ impl<T: Send + Sync + 'static> Attribute<T> {
     ) -> c_int {
         // SAFETY: `register` gave MPI the address of this static.
         let this = unsafe { &*this.cast::<Self>() };
+        DELETIONS.fetch_add(1, Ordering::Release);
         // Dropped outside the lock: it may free a communicator that has this attribute too.
         let value = lock(&this.values).remove(&value.addr());
         drop(value);
         SUCCESS
     }
+}
+
+/// Null if the communicator has no such attribute.
+fn look_up(question @ (key, comm, _): Question) -> Result<*const ()> {
+    let (mut value, mut found) = (ptr::null::<()>(), 0);
+    // SAFETY: the communicator is valid, and `value` has room for the pointer that `set` stored.
+    check(unsafe { ffi::MPI_Comm_get_attr(comm, key, (&raw mut value).cast(), &mut found) })?;
+    if found == 0 {
+        return Ok(ptr::null());
+    }
+    LAST_FOUND.set(Some((question, value)));
+    Ok(value)
 }

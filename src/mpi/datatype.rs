@@ -1,6 +1,7 @@
 //! The user's datatypes: how large they are, and whether they are plain bytes.
 
 use std::ffi::c_int;
+use std::sync::OnceLock;
 
 use mpi_sys as ffi;
 
@@ -26,14 +27,35 @@ pub struct Datatype {
     pub dense: bool,
 }
 
+/// Predefined datatypes never change, and asking MPI about one takes as long as a short message.
+static PREDEFINED: [Measured; 72] = [const { Measured(OnceLock::new()) }; 72];
+
+struct Measured(OnceLock<Datatype>);
+
+// SAFETY: a handle belongs to no thread.
+unsafe impl Sync for Measured {}
+
 impl Datatype {
     /// # Safety
     /// `raw` is null, or a datatype that outlives the result.
+    #[inline(always)]
     pub unsafe fn from_raw(raw: ffi::MPI_Datatype) -> Result<Self> {
         require_running()?;
         // SAFETY: a constant, and a handle is a pointer or an integer.
         let is_null = unsafe { raw == ffi::RSMPI_DATATYPE_NULL || raw == std::mem::zeroed() };
         ensure!(!is_null, Type, "the datatype is null");
+        let Some(Measured(known)) = PREDEFINED.get(shim::position(raw) as usize) else {
+            return Self::measure(raw);
+        };
+        if let Some(datatype) = known.get() {
+            return Ok(*datatype);
+        }
+        Self::measure(raw).inspect(|&datatype| _ = known.set(datatype))
+    }
+
+    /// `raw` is valid.
+    #[inline(never)]
+    fn measure(raw: ffi::MPI_Datatype) -> Result<Self> {
         let (mut size, mut lower_bound, mut extent, mut true_lower_bound, mut true_extent) =
             (0, 0, 0, 0, 0);
         // SAFETY: the datatype is valid.

@@ -51,7 +51,7 @@ pub struct Elements<'a> {
 impl<'a> Elements<'a> {
     /// # Safety
     /// `base` is null, `MPI_IN_PLACE`, or holds `count` elements that stay readable for `'a`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(base: *const c_void, count: usize, datatype: Datatype) -> Result<Self> {
         Self::check_buffer(base, count, &datatype)?;
         // SAFETY: the caller's contract, and the check.
@@ -172,7 +172,7 @@ pub struct ElementsMut<'a>(pub(super) Elements<'a>);
 impl<'a> ElementsMut<'a> {
     /// # Safety
     /// As for [`Elements::new`], and nothing else uses the elements' data for `'a`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(base: *mut c_void, count: usize, datatype: Datatype) -> Result<Self> {
         // SAFETY: the caller's contract.
         unsafe { Elements::new(base, count, datatype) }.map(Self)
@@ -194,12 +194,16 @@ impl<'a> ElementsMut<'a> {
         self.0
     }
 
+    pub fn into_elements(self) -> Elements<'a> {
+        self.0
+    }
+
     pub fn slice_mut(&mut self, range: Range<usize>) -> ElementsMut<'_> {
         ElementsMut(self.0.slice(range))
     }
 
     /// The ranges do not overlap.
-    #[inline]
+    #[inline(always)]
     pub fn two_slices(&mut self, [a, b]: [Range<usize>; 2]) -> [ElementsMut<'_>; 2] {
         assert!(a.end <= b.start || b.end <= a.start);
         [ElementsMut(self.0.slice(a)), ElementsMut(self.0.slice(b))]

@@ -66,7 +66,7 @@ pub struct Op {
 impl Op {
     /// # Safety
     /// `raw` is null, or an operation that outlives the result.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn from_raw(raw: ffi::MPI_Op) -> Result<Self> {
         require_running()?;
         // SAFETY: a handle is a pointer or an integer.

@@ -108,10 +108,17 @@ static const struct {
 #endif
 };
 
+/* A datatype's position above, or -1. */
+int graphcomm_shim_position(MPI_Datatype datatype) {
+  for (int i = 0; i < (int)(sizeof datatypes / sizeof datatypes[0]); i++)
+    if (datatypes[i].datatype == datatype) return i;
+  return -1;
+}
+
 /* What a datatype holds, or -1 for one that is built from others. */
 int graphcomm_shim_kind(MPI_Datatype datatype) {
-  for (int i = 0; i < (int)(sizeof datatypes / sizeof datatypes[0]); i++)
-    if (datatypes[i].datatype == datatype) return (int)datatypes[i].kind;
+  int position = graphcomm_shim_position(datatype);
+  if (position >= 0) return (int)datatypes[position].kind;
   int integers, addresses, parts, combiner;
   MPI_Type_get_envelope(datatype, &integers, &addresses, &parts, &combiner);
   if (combiner == MPI_COMBINER_F90_INTEGER) return SIGNED;

@@ -46,7 +46,7 @@ pub struct Primitive {
 
 impl Datatype {
     /// The type of which the packed form is an array, unless it mixes several or is empty.
-    #[inline]
+    #[inline(always)]
     pub fn primitive(&self) -> Result<Option<Primitive>> {
         // SAFETY: the datatype is valid.
         match usize::try_from(unsafe { shim::kind(self.raw()) }) {

@@ -20,10 +20,12 @@ unsafe extern "C" {
     pub safe static COMBINER_RESIZED: c_int;
 }
 
-// SAFETY: `predefined.c` defines these with these signatures, and `builtin` only compares.
+// SAFETY: `predefined.c` defines these with these signatures, and the safe ones only compare.
 unsafe extern "C" {
     #[link_name = "graphcomm_shim_builtin"]
     pub safe fn builtin(op: mpi_sys::MPI_Op) -> c_int;
+    #[link_name = "graphcomm_shim_position"]
+    pub safe fn position(datatype: mpi_sys::MPI_Datatype) -> c_int;
     #[link_name = "graphcomm_shim_kind"]
     pub fn kind(datatype: mpi_sys::MPI_Datatype) -> c_int;
 }

@@ -28,7 +28,7 @@ pub struct Reduction {
 
 impl Reduction {
     /// Takes what `MPI_Reduce` does, and built-in operations on types made of one predefined type.
-    #[inline]
+    #[inline(always)]
     pub fn new(op: Op, datatype: &Datatype) -> Result<Self> {
         let Some(builtin) = op.builtin else {
             let is_commutative = op.is_commutative()?;
@@ -120,7 +120,7 @@ impl Reduction {
 }
 
 impl Method {
-    #[inline]
+    #[inline(always)]
     fn of(op: Op, builtin: Builtin, Primitive { kind, datatype }: Primitive) -> Option<Self> {
         use Builtin::{Max, MaxLoc, Min, MinLoc, Prod, Sum};
         match (kind, builtin) {

@@ -6,7 +6,7 @@ use crate::error::{Result, ensure};
 /// Every piece of a message but the last is a multiple of this.
 pub const PIECE_GRAIN: usize = 4 << 10;
 /// Short messages go in short pieces, so that the receiver starts early.
-const PIECE_BYTES: std::ops::RangeInclusive<usize> = PIECE_GRAIN..=32 << 10;
+const PIECE_BYTES: std::ops::RangeInclusive<usize> = 2 * PIECE_GRAIN..=32 << 10;
 
 /// Part of a message. Pieces come in order.
 pub struct Piece<'a> {
@@ -43,7 +43,7 @@ impl Cursor {
         let wanted = (message.len() / 4).next_power_of_two().min(link.outbound.capacity() / 4);
         let most = wanted.clamp(*PIECE_BYTES.start(), *PIECE_BYTES.end());
         let piece = &message[self.offset..message.len().min(self.offset + most)];
-        let copy = |room: &mut [u8]| room.copy_from_slice(piece);
+        let copy = |room: &mut [u8]| link.copier.copy(room, piece);
         let pushed = link.outbound.push(message.len() as u64, piece.len(), copy).is_some();
         if pushed {
             self.advance(piece.len(), message.len());

@@ -1,4 +1,6 @@
 //! MPI's argument lists, checked and handed to the core. Every front shares these.
+//!
+//! Inlining is forced here and below: moving the descriptors costs more than a short message.
 
 use std::ffi::{c_int, c_void};
 
@@ -29,7 +31,7 @@ pub(super) struct Rooted {
 impl Rooted {
     /// # Safety
     /// The handles are null or valid.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(
         count: c_int,
         datatype: MPI_Datatype,
@@ -57,7 +59,7 @@ impl Rooted {
 
     /// # Safety
     /// As for `MPI_Bcast`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn broadcast(
         &self,
         call: Call,
@@ -72,7 +74,7 @@ impl Rooted {
 
     /// # Safety
     /// `op` is null or valid.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn reduction(&self, op: MPI_Op) -> Result<Reduction> {
         // SAFETY: the caller's contract.
         Reduction::new(unsafe { Op::from_raw(op) }?, &self.datatype)
@@ -80,7 +82,7 @@ impl Rooted {
 
     /// # Safety
     /// As for `MPI_Reduce`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn reduce(
         &self,
         call: Call,
@@ -110,7 +112,7 @@ pub(super) type Described = (*const c_void, c_int, MPI_Datatype);
 ///
 /// # Safety
 /// As for `MPI_Allgather`.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn allgather(
     call: Call,
     (sendbuf, sendcount, sendtype): Described,

@@ -1,5 +1,6 @@
 //! Rings in POSIX shared memory between pairs of ranks on one node.
 
+mod copier;
 mod ring;
 #[cfg(test)]
 mod ring_model;
@@ -11,6 +12,7 @@ use super::tags;
 use crate::error::Result;
 use crate::memory::page_size;
 use crate::mpi::PrivateComm;
+use copier::Copier;
 use ring::{Consumer, Producer};
 use segment::{Mapping, Name, Segment};
 
@@ -20,6 +22,7 @@ pub use ring::Record;
 pub struct Link {
     pub outbound: Producer<Mapping>,
     pub inbound: Consumer<Mapping>,
+    pub copier: Copier,
     /// A message is part-way through that direction, and later ones must wait.
     pub is_sending: bool,
     pub is_receiving: bool,
@@ -62,6 +65,7 @@ pub fn connect(comm: &PrivateComm, wanted: &[(usize, usize)]) -> Result<Vec<Opti
         Some(Link {
             outbound: Producer::new(mine.filter(|_| ready == 1)?),
             inbound: Consumer::new(theirs?),
+            copier: Copier::default(),
             is_sending: false,
             is_receiving: false,
         })

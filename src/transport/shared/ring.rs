@@ -13,6 +13,8 @@ pub(super) const SLOTS: u64 = u64::BITS as u64;
 const RELEASED: usize = 0;
 const ARENA: usize = SLOT_BYTES * (1 + SLOTS as usize);
 const LINE: usize = 64;
+/// Longer records hide the wait for their cache lines by themselves.
+const MOST_BYTES_CLAIMED: usize = 2048;
 
 // Within a slot. The first word is the record's number plus one, and is written last.
 const LABEL: usize = 8;
@@ -25,6 +27,8 @@ pub trait Medium {
     fn len(&self) -> usize;
     fn load(&self, offset: usize, order: Ordering) -> u64;
     fn store(&self, offset: usize, value: u64, order: Ordering);
+    /// Hints that the cache line at `offset` will soon be written.
+    fn claim(&self, _offset: usize) {}
     /// # Safety
     /// Nobody else reads or writes the range meanwhile.
     unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R;
@@ -92,7 +96,19 @@ impl<M: Medium> Producer<M> {
         self.medium.store(slot + START, start as u64, Relaxed);
         self.medium.store(slot + LEN, len as u64, Relaxed);
         self.medium.store(slot, self.pushed, Release);
+        self.claim_ahead(len);
         Some(result)
+    }
+
+    /// Takes lines back from the consumer early, for more records like the last. The next slot is
+    /// left alone, as the consumer is watching it.
+    #[inline]
+    fn claim_ahead(&mut self, len: usize) {
+        self.medium.claim(slot_of(self.pushed + 1));
+        if (SLOT_BYTES - INLINE + 1..=MOST_BYTES_CLAIMED).contains(&len) {
+            let part = self.find_room(len).unwrap_or_default();
+            part.step_by(LINE).for_each(|line| self.medium.claim(ARENA + line));
+        }
     }
 
     /// The part of the arena for the next record, which is empty if the slot can carry it.

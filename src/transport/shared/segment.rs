@@ -139,6 +139,16 @@ impl Medium for Mapping {
         self.word(offset).store(value, order);
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    fn claim(&self, offset: usize) {
+        let line = self.memory.as_ptr().wrapping_add(offset);
+        // SAFETY: a hint, which never faults, and does nothing on processors that lack it.
+        unsafe {
+            std::arch::asm!("prefetchw [{}]", in(reg) line, options(nostack, readonly, preserves_flags));
+        }
+    }
+
     #[inline]
     unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R {
         // SAFETY: in range, and ours alone by the caller's contract.
