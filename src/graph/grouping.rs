@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::shuffle::runs_mut;
 use super::{Adjacency, Edge, End, Threads};
 use crate::error::{Class, Error, Result};
-use crate::memory::{self, prefetch};
+use crate::memory::{self, prefetch, prefetch_beyond};
 
 /// A bucket and its copy should fit the second-level cache, and so should a line of each bucket.
 const EDGES_PER_BUCKET: usize = 1 << 15;
@@ -62,7 +62,7 @@ impl Grouping<'_> {
         let tallies =
             self.threads.map(shares.clone(), |share| self.tally(packing, share, |_| ()))?;
         let mut words = memory::zeroed(edges.len())?;
-        let shares = shares.map(|share| share.iter().map(|edge| packing.pack(self.split(edge))));
+        let shares = shares.map(|share| streamed(share).map(|edge| packing.pack(self.split(edge))));
         self.scatter(packing, shares, &tallies, &mut words)?;
         self.sort_buckets(packing, words, &tallies)
     }
@@ -75,7 +75,7 @@ impl Grouping<'_> {
         let mut words = edges.into_flattened();
         let tallies = self.pack_into_upper_half(packing, &mut words, task_len)?;
         let (lower, upper) = words.split_at_mut(len);
-        let shares = upper.chunks(task_len).map(|share| share.iter().copied());
+        let shares = upper.chunks(task_len).map(|share| streamed(share).copied());
         self.scatter(packing, shares, &tallies, lower)?;
         words.truncate(len);
         words.shrink_to_fit();
@@ -140,7 +140,7 @@ impl Grouping<'_> {
         mut keep: impl FnMut(u64),
     ) -> Result<Vec<u64>> {
         let mut counts = vec![0; packing.buckets];
-        for edge in share {
+        for edge in streamed(share) {
             let word = packing.pack(self.checked(edge)?);
             counts[packing.bucket(word)] += 1;
             keep(word);
@@ -223,7 +223,7 @@ impl Grouping<'_> {
         let tasks = buckets.zip(offsets[1..].chunks_mut(1 << packing.row_bits));
         self.threads.map_with(tasks, |copy: &mut Vec<u64>, ((bucket, start), ends)| {
             let copy = memory::scratch(copy, bucket.len())?;
-            copy.copy_from_slice(bucket);
+            copy.iter_mut().zip(streamed(bucket)).for_each(|(place, &word)| *place = word);
             counting_sort(copy.iter().map(|&word| packing.unpack(word)), start, ends, bucket);
             Ok(())
         })?;
@@ -231,10 +231,14 @@ impl Grouping<'_> {
     }
 }
 
+fn streamed<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    items.iter().inspect(|item| prefetch_beyond(*item))
+}
+
 /// Sorts `(row, value)` items stably into `sorted`, which lies at `start` among all edges.
 /// `ends` comes zeroed, and gets where each row ends.
 #[inline(always)]
-fn counting_sort(
+pub(super) fn counting_sort(
     items: impl Iterator<Item = (usize, u64)> + Clone,
     start: u64,
     ends: &mut [u64],

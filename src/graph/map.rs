@@ -1,6 +1,7 @@
 //! HPCGraph's hash map. Its probe sequence is fixed, as compiled programs carry it inline.
 
 use super::Threads;
+use super::ownership::leading_block;
 use crate::error::{Class, Result};
 use crate::memory;
 
@@ -53,8 +54,8 @@ impl Map {
         Ok(Self { listed_keys: room()?, listed_places: room()?, pairs, hashing })
     }
 
-    pub fn empty(threads: &Threads, capacity: usize, hashing: bool) -> Result<Self> {
-        Self::with_pairs(threads.tabulate(capacity, |_| [EMPTY; 2])?, hashing)
+    pub fn empty(capacity: usize) -> Result<Self> {
+        Self::with_pairs(memory::collect(std::iter::repeat_n([EMPTY; 2], capacity))?, true)
     }
 
     pub fn identity(threads: &Threads, capacity: usize) -> Result<Self> {
@@ -79,8 +80,11 @@ impl Map {
         } else {
             (vertices as usize, false)
         };
-        let mut map = Self::empty(threads, capacity, hashing)?;
-        for (index, &id) in (0..).zip(owned_ids) {
+        // Where slots are ids, a block of owned ones is written along with the empty slots.
+        let block = if hashing { 0..0 } else { leading_block(owned_ids) };
+        let pair = |id| if block.contains(&id) { [id, id - block.start] } else { [EMPTY; 2] };
+        let mut map = Self::with_pairs(threads.tabulate(capacity, |id| pair(id as u64))?, hashing)?;
+        for (index, &id) in (0..).zip(owned_ids).skip((block.end - block.start) as usize) {
             insert(&mut map.pairs, hashing, [id, index])?;
         }
         for (index, &id) in (owned_ids.len() as u64..).zip(ghost_ids) {

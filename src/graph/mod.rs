@@ -6,6 +6,7 @@ pub mod destinations;
 pub mod frontier;
 pub mod grouping;
 pub mod load;
+pub mod localize;
 pub mod map;
 mod ownership;
 pub mod redistribute;
@@ -17,6 +18,8 @@ mod threads;
 pub use adjacency::{Adjacency, Graph, Rows};
 pub use ownership::{Owners, require_room_for};
 pub use threads::Threads;
+
+use crate::error::{Class, Error};
 
 /// A source and a target.
 pub type Edge = [u64; 2];
@@ -37,4 +40,9 @@ impl End {
             Self::Target => (target, source),
         }
     }
+}
+
+#[cold]
+fn unknown_vertex(id: u64, vertices: u64) -> Error {
+    Class::Arg.because(format!("the graph names vertex {id}, but n is {vertices}"))
 }

@@ -29,6 +29,13 @@ pub fn most_vertices() -> u64 {
     memory::limit() / BYTES_PER_VERTEX
 }
 
+/// The ids at the start of the list that count up by one.
+pub fn leading_block(ids: &[u64]) -> Range<u64> {
+    let first = ids.first().copied().unwrap_or(0);
+    let len = ids.iter().zip(first..u64::MAX).take_while(|&(&id, expected)| id == expected).count();
+    first..first + len as u64
+}
+
 /// Fails unless this process could hold `owned` vertices.
 pub fn require_room_for(owned: u64) -> Result<()> {
     let (needed, limit) = (u128::from(owned) * u128::from(BYTES_PER_VERTEX), memory::limit());
@@ -61,10 +68,9 @@ impl Owners {
 
     /// Collective. `None` unless each rank's ids count up by one, and they cover all.
     pub fn gather_from_ids(context: &Context, vertices: u64, ids: &[u64]) -> Result<Option<Self>> {
-        let first = ids.first().copied().unwrap_or(0);
-        let is_block = ids.iter().zip(first..).all(|(&id, expected)| id == expected);
-        let len = if is_block { ids.len() as u64 } else { 0 };
-        Self::gather(context, vertices, first..first + len)
+        let block = leading_block(ids);
+        let is_whole = block.end - block.start == ids.len() as u64;
+        Self::gather(context, vertices, if is_whole { block } else { 0..0 })
     }
 
     pub fn standard(vertices: u64, ranks: usize) -> Self {

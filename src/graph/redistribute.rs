@@ -6,9 +6,9 @@
 use bytemuck::{Pod, cast_slice};
 
 use super::shuffle::{runs, runs_mut, starts, trade_counts};
-use super::{Edge, End, Owners, Threads};
-use crate::error::{Result, ensure};
-use crate::memory;
+use super::{Edge, End, Owners, Threads, unknown_vertex};
+use crate::error::Result;
+use crate::memory::{self, prefetch_beyond};
 use crate::transport::{Context, Piece};
 
 /// A round has enough edges for a worthwhile message to each rank, within these bounds.
@@ -84,9 +84,12 @@ impl Redistribution<'_> {
         let vertices = self.owners.vertices();
         let mut counts = vec![0; self.context.size()];
         for edge in edges {
+            prefetch_beyond(edge);
             let (key, other) = self.end.first(edge);
             let largest = key.max(other);
-            ensure!(largest < vertices, Arg, "an edge names vertex {largest}, but n is {vertices}");
+            if largest >= vertices {
+                return Err(unknown_vertex(largest, vertices));
+            }
             counts[self.owners.of(key)] += 1;
         }
         Ok(counts)
@@ -95,6 +98,7 @@ impl Redistribution<'_> {
     fn sort_by_owner<Id: WireId>(&self, edges: &[Edge], counts: &[u64], stage: &mut [[Id; 2]]) {
         let mut cursors: Vec<_> = starts(counts).collect();
         for edge in edges {
+            prefetch_beyond(edge);
             let cursor = &mut cursors[self.owners.of(self.end.first(edge).0)];
             stage[*cursor as usize] = edge.map(Id::narrow);
             *cursor += 1;

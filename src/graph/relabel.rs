@@ -1,128 +1,182 @@
 //! Finds a rank's ghosts, and turns the global ids in its edges into local indices.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::Threads;
-use crate::error::{Class, Error, Result};
-use crate::memory;
+use super::ownership::leading_block;
+use super::{Threads, unknown_vertex};
+use crate::error::{Class, Result};
+use crate::memory::{self, prefetch, prefetch_beyond};
 
-/// Ghosts are ordered by how many edges name them, in powers of two up to a byte's worth, and
-/// then by id. The busiest then share cache lines, and lists in id order stay nearly sequential.
-const CLASSES: usize = u8::BITS as usize;
+/// Ids are sifted this many at a time, so that the cache misses of their look-ups overlap.
+const BATCH: usize = 256;
 
-fn class_of(mentions: u8) -> usize {
-    mentions.leading_zeros() as usize
+/// The local index of every id in a rank's edges.
+pub struct Labels {
+    pub ghost_ids: Vec<u64>,
+    /// Owned ids whose index is their distance from the first, with no look-up.
+    block: Range<u64>,
+    others: Indices,
 }
 
-pub struct Relabelling<'a> {
-    pub threads: &'a Threads,
-    pub vertices: u64,
-    pub owned_ids: &'a [u64],
+enum Indices {
+    Array(Vec<u32>),
+    Hashed(FxHashMap<u64, u64>),
 }
 
-impl Relabelling<'_> {
-    /// Rewrites the edges, and returns the global id of each ghost.
-    pub fn run(&self, edges: [&mut [u64]; 2]) -> Result<Vec<u64>> {
-        if let Some(&id) = self.owned_ids.iter().find(|&&id| id >= self.vertices) {
-            return Err(self.unknown(id));
+impl Labels {
+    pub fn new(
+        threads: &Threads,
+        vertices: u64,
+        owned_ids: &[u64],
+        edges: [&[u64]; 2],
+    ) -> Result<Self> {
+        let block = leading_block(owned_ids);
+        let scattered = &owned_ids[(block.end - block.start) as usize..];
+        let last = block.clone().next_back();
+        if let Some(&id) = scattered.iter().chain(&last).find(|&&id| id >= vertices) {
+            return Err(unknown_vertex(id, vertices));
         }
         // Arrays over all ids serve only while they are small beside this rank's own part.
-        let own_words = edges[0].len() + edges[1].len() + 4 * self.owned_ids.len();
-        if self.vertices <= own_words.min(u32::MAX as usize) as u64 {
-            self.with_arrays(edges, own_words)
+        let own_words = edges[0].len() + edges[1].len() + 4 * owned_ids.len();
+        let census = Census { vertices, block: &block, scattered, edges };
+        let (ghost_ids, others) = if vertices <= own_words.min(u32::MAX as usize) as u64 {
+            census.with_arrays(threads, 1 + own_words / vertices.max(1) as usize)?
         } else {
-            self.with_hashing(edges)
+            census.with_hashing()?
+        };
+        Ok(Self { ghost_ids, block, others })
+    }
+
+    /// Rewrites some of the edges that these labels were made for. False if none is a ghost.
+    pub fn apply(&self, ids: &mut [u64]) -> bool {
+        let mut outsiders = Outsiders::new();
+        let mut met_any = false;
+        for batch in ids.chunks_mut(BATCH) {
+            let found = outsiders.sift(&self.block, batch);
+            met_any |= !found.is_empty();
+            if let Indices::Array(indices) = &self.others {
+                found.iter().for_each(|&(_, id)| prefetch(indices, id as usize));
+            }
+            batch.iter_mut().for_each(|id| *id = id.wrapping_sub(self.block.start));
+            match &self.others {
+                Indices::Array(indices) => {
+                    found.iter().for_each(|&(at, id)| batch[at] = indices[id as usize].into());
+                }
+                Indices::Hashed(indices) => {
+                    found.iter().for_each(|(at, id)| batch[*at] = indices[id])
+                }
+            }
         }
+        met_any
+    }
+}
+
+/// The position and value of each id in a batch that lies outside a block.
+struct Outsiders([(usize, u64); BATCH]);
+
+impl Outsiders {
+    fn new() -> Self {
+        Self([(0, 0); BATCH])
     }
 
-    #[cold]
-    fn unknown(&self, id: u64) -> Error {
-        Class::Arg.because(format!("the graph names vertex {id}, but n is {}", self.vertices))
+    /// Without a branch on each id, which in a random graph nothing could predict.
+    #[inline(always)]
+    fn sift(&mut self, block: &Range<u64>, batch: &[u64]) -> &[(usize, u64)] {
+        let (start, len, mut found) = (block.start, block.end - block.start, 0);
+        for (at, id) in batch.iter().enumerate() {
+            prefetch_beyond(id);
+            self.0[found % BATCH] = (at, *id);
+            found += usize::from(id.wrapping_sub(start) >= len);
+        }
+        &self.0[..found]
     }
+}
 
-    fn with_arrays(&self, edges: [&mut [u64]; 2], own_words: usize) -> Result<Vec<u64>> {
-        let mut mentions = self.count_mentions([edges[0], edges[1]], own_words)?;
-        self.owned_ids.iter().for_each(|&id| mentions[id as usize] = 0);
-        let ghost_ids = by_class((0..).zip(mentions.iter().copied()))?;
-        drop(mentions);
+/// Counts how often the edges mention each id outside the block.
+struct Census<'a> {
+    vertices: u64,
+    block: &'a Range<u64>,
+    /// The owned ids after the block.
+    scattered: &'a [u64],
+    edges: [&'a [u64]; 2],
+}
 
-        let mut indices: Vec<u32> = memory::zeroed(self.vertices as usize)?;
-        let ids = self.owned_ids.iter().chain(&ghost_ids);
-        ids.enumerate().for_each(|(index, &id)| indices[id as usize] = index as u32);
-        self.rewrite(edges, |id| indices[id as usize].into())?;
-        Ok(ghost_ids)
+impl Census<'_> {
+    /// Each id outside the block that has an index, with that index.
+    fn numbered<'a>(&'a self, ghost_ids: &'a [u64]) -> impl Iterator<Item = (u64, u64)> {
+        self.scattered.iter().chain(ghost_ids).copied().zip(self.block.end - self.block.start..)
     }
 
     /// Each task counts in an array of its own, so the order of ghosts never depends on timing.
-    fn count_mentions(&self, edges: [&[u64]; 2], own_words: usize) -> Result<Vec<u8>> {
-        let vertices = self.vertices as usize;
-        let tasks = self.threads.count().min(1 + own_words / vertices.max(1));
-        let tallies = self.threads.map(0..tasks, |task| {
-            let mut tally: Vec<u8> = memory::zeroed(vertices)?;
-            for ids in edges {
-                for &id in &ids[ids.len() * task / tasks..ids.len() * (task + 1) / tasks] {
-                    let mentions = tally.get_mut(id as usize).ok_or_else(|| self.unknown(id))?;
-                    *mentions = mentions.saturating_add(1);
-                }
-            }
-            Ok(tally)
+    fn with_arrays(&self, threads: &Threads, most_tasks: usize) -> Result<(Vec<u64>, Indices)> {
+        let tasks = threads.count().min(most_tasks);
+        let tallies = threads.map(0..tasks, |task| {
+            let share = |ids: &[u64]| ids.len() * task / tasks..ids.len() * (task + 1) / tasks;
+            self.tally(self.edges.map(|ids| &ids[share(ids)]))
         })?;
         let total = tallies.into_iter().reduce(|mut total, tally| {
             total.iter_mut().zip(tally).for_each(|(sum, more)| *sum = sum.saturating_add(more));
             total
         });
-        Ok(total.unwrap_or_default())
+        let mut mentions = total.unwrap_or_default();
+        self.scattered.iter().for_each(|&id| mentions[id as usize] = 0);
+        let outside = (0..self.block.start).chain(self.block.end..self.vertices);
+        let ghost_ids = in_ghost_order(outside.map(|id| (id, mentions[id as usize])))?;
+
+        let mut indices: Vec<u32> = memory::zeroed(self.vertices as usize)?;
+        self.numbered(&ghost_ids).for_each(|(id, index)| indices[id as usize] = index as u32);
+        Ok((ghost_ids, Indices::Array(indices)))
     }
 
-    fn with_hashing(&self, edges: [&mut [u64]; 2]) -> Result<Vec<u64>> {
+    fn tally(&self, edges: [&[u64]; 2]) -> Result<Vec<u8>> {
+        let mut tally: Vec<u8> = memory::zeroed(self.vertices as usize)?;
+        let mut outsiders = Outsiders::new();
+        for batch in edges.iter().flat_map(|ids| ids.chunks(BATCH)) {
+            let found = outsiders.sift(self.block, batch);
+            found.iter().for_each(|&(_, id)| prefetch(&tally, id as usize));
+            for &(_, id) in found {
+                let count =
+                    tally.get_mut(id as usize).ok_or_else(|| unknown_vertex(id, self.vertices))?;
+                *count = count.saturating_add(1);
+            }
+        }
+        Ok(tally)
+    }
+
+    fn with_hashing(&self) -> Result<(Vec<u64>, Indices)> {
         // Holds each id's mentions first, and then its index.
         let mut table = FxHashMap::<u64, u64>::default();
         let exhausted = |_| Class::NoMem.because("out of memory: cannot list the ghosts");
-        for &id in edges.iter().flat_map(|ids| ids.iter()) {
-            table.try_reserve(1).map_err(exhausted)?;
-            *table.entry(id).or_default() += 1;
+        let mut outsiders = Outsiders::new();
+        for batch in self.edges.iter().flat_map(|ids| ids.chunks(BATCH)) {
+            table.try_reserve(BATCH).map_err(exhausted)?;
+            for &(_, id) in outsiders.sift(self.block, batch) {
+                *table.entry(id).or_default() += 1;
+            }
         }
-        self.owned_ids.iter().for_each(|id| _ = table.remove(id));
+        self.scattered.iter().for_each(|id| _ = table.remove(id));
         let saturated = table.iter().map(|(&id, &count)| (id, count.try_into().unwrap_or(u8::MAX)));
         let mut mentions = memory::collect(saturated)?;
         mentions.sort_unstable();
         if let Some(&(id, _)) = mentions.last().filter(|(id, _)| *id >= self.vertices) {
-            return Err(self.unknown(id));
+            return Err(unknown_vertex(id, self.vertices));
         }
-        let ghost_ids = by_class(mentions.iter().copied())?;
+        let ghost_ids = in_ghost_order(mentions.iter().copied())?;
 
-        table.try_reserve(self.owned_ids.len()).map_err(exhausted)?;
-        for (&id, index) in self.owned_ids.iter().chain(&ghost_ids).zip(0..) {
-            table.insert(id, index);
-        }
-        self.rewrite(edges, |id| table[&id])?;
-        Ok(ghost_ids)
-    }
-
-    fn rewrite(&self, edges: [&mut [u64]; 2], index_of: impl Fn(u64) -> u64 + Sync) -> Result<()> {
-        let tasks =
-            edges.into_iter().flat_map(|ids| ids.chunks_mut(self.threads.task_len(ids.len())));
-        let done = self.threads.map(tasks, |ids| {
-            ids.iter_mut().for_each(|id| *id = index_of(*id));
-            Ok(())
-        });
-        done.map(drop)
+        table.try_reserve(self.scattered.len()).map_err(exhausted)?;
+        self.numbered(&ghost_ids).for_each(|(id, index)| _ = table.insert(id, index));
+        Ok((ghost_ids, Indices::Hashed(table)))
     }
 }
 
-/// The ids that have mentions, which come ascending, in the order of ghosts.
-fn by_class(mentions: impl Iterator<Item = (u64, u8)> + Clone) -> Result<Vec<u64>> {
+/// Orders the ids that have mentions by how many, in powers of two, and then by id as they come.
+/// The busiest then share cache lines, and lists in id order stay nearly sequential.
+fn in_ghost_order(mentions: impl Iterator<Item = (u64, u8)> + Clone) -> Result<Vec<u64>> {
     let ghosts = mentions.filter(|&(_, count)| count > 0);
-    let mut cursors = [0; CLASSES];
-    ghosts.clone().for_each(|(_, count)| cursors[class_of(count)] += 1);
-    let mut total = 0;
-    for cursor in &mut cursors {
-        total += std::mem::replace(cursor, total);
-    }
-    let mut ids = memory::zeroed(total)?;
-    for (id, count) in ghosts {
-        ids[cursors[class_of(count)]] = id;
-        cursors[class_of(count)] += 1;
-    }
+    let classes = ghosts.map(|(id, count)| (count.leading_zeros() as usize, id));
+    let mut ids = memory::zeroed(classes.clone().count())?;
+    super::grouping::counting_sort(classes, 0, &mut [0; u8::BITS as usize], &mut ids);
     Ok(ids)
 }

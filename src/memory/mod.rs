@@ -89,6 +89,12 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     }
 }
 
+/// For a loop over a long array: the processor's own prefetching stops at every small page.
+#[inline(always)]
+pub fn prefetch_beyond<T>(item: &T) {
+    prefetch(std::slice::from_ref(item), 3072 / size_of::<T>());
+}
+
 pub fn page_size() -> usize {
     // SAFETY: a plain query.
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }

@@ -72,7 +72,7 @@ pub unsafe extern "C" fn graphcomm_hpc_init_map_empty(map: *mut fast_map) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_hpc_init_map(map: *mut fast_map, capacity: u64) {
     untraced("init_map", || {
-        let empty = Map::empty(&Threads::default(), capacity as usize, true)?;
+        let empty = Map::empty(capacity as usize)?;
         // SAFETY: the caller passes room for a map.
         unsafe { object("map", map) }?.adopt(empty)
     });

@@ -10,8 +10,9 @@ use crate::abi::pointers::{array, array_mut, object, path};
 use crate::error::{Class, Result, ensure};
 use crate::graph::Owners;
 use crate::graph::destinations::Table;
+use crate::graph::localize::Localization;
 use crate::graph::map::Map;
-use crate::graph::relabel::Relabelling;
+use crate::graph::relabel::Labels;
 use crate::graph::repartition::{self, Part, rank_of};
 use crate::memory;
 use crate::settings::Environment;
@@ -23,7 +24,7 @@ unsafe fn relabel(g: &mut dist_graph_t, owner_of: impl Fn(u64) -> Result<usize>)
     let (threads, world) = (&program::threads()?, world()?);
     let wants_table = Environment::of_this_process().switch("GRAPHCOMM_TABLES")?.unwrap_or(true);
     // SAFETY: the caller's contract. Only ghost arrays of our own making are known to be valid.
-    let (owned_ids, edges) = unsafe {
+    let (owned_ids, (out_offsets, in_offsets), outgoing, incoming) = unsafe {
         if tables::find(g).is_some() {
             g.free_ghosts();
         }
@@ -31,21 +32,26 @@ unsafe fn relabel(g: &mut dist_graph_t, owner_of: impl Fn(u64) -> Result<usize>)
             g.map.clear();
         }
         let outgoing = array_mut("g->out_edges", g.out_edges, g.m_local_out as usize)?;
-        (g.owned_ids()?, [outgoing, array_mut("g->in_edges", g.in_edges, g.m_local_in as usize)?])
+        let incoming = array_mut("g->in_edges", g.in_edges, g.m_local_in as usize)?;
+        (g.owned_ids()?, g.offsets()?, outgoing, incoming)
     };
-    let ghost_ids = Relabelling { threads, vertices: g.n, owned_ids }.run(edges)?;
-    let mut ghost_owners = memory::with_capacity(ghost_ids.len())?;
-    for &id in &ghost_ids {
+    let labels = Labels::new(threads, g.n, owned_ids, [outgoing, incoming])?;
+    let mut ghost_owners = memory::with_capacity(labels.ghost_ids.len())?;
+    for &id in &labels.ghost_ids {
         let owner = owner_of(id)?;
         ensure!(owner != world.rank, Rank, "vertex {id} is given to this rank, which lacks it");
         ghost_owners.push(owner as u64);
     }
+    let edge_count = outgoing.len() + incoming.len();
+    let mut table =
+        wants_table.then(|| Table::new(owned_ids.len(), edge_count, world.size)).flatten();
+    Localization { threads, labels: &labels, ghost_owners: &ghost_owners }
+        .run([(out_offsets, outgoing), (in_offsets, incoming)], table.as_mut())?;
+
+    let ghost_ids = { labels }.ghost_ids;
     g.map.adopt(Map::of_graph(threads, g.n, owned_ids, &ghost_ids, old_objects::are_present())?)?;
     g.adopt_ghosts(ghost_ids, ghost_owners)?;
-
-    let edge_count = (g.m_local_out + g.m_local_in) as usize;
-    let table = wants_table.then(|| Table::new(owned_ids.len(), edge_count, world.size));
-    tables::register(g, table.flatten());
+    tables::register(g, table);
     Ok(())
 }
 

@@ -3,13 +3,11 @@
 //! Each unsafe helper has the same contract: the graph is relabelled, and the other structs are
 //! initialised.
 
-use std::ops::ControlFlow;
-
 use super::job::{untraced, world};
 use super::structs::{dist_graph_t, mpi_data_t, thread_comm_t};
 use super::tables;
 use super::thread_comm::Value;
-use crate::abi::pointers::{array_mut, object, shared};
+use crate::abi::pointers::{array_mut, non_null, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::destinations::{Reach, scan};
 
@@ -22,29 +20,48 @@ unsafe fn for_each_destination(
     reach: Reach,
     mut visit: impl FnMut(usize),
 ) -> Result<()> {
-    let owned = g.n_local;
-    ensure!(vertex < owned, Arg, "{vertex} is not the index of one of the {owned} owned vertices");
-    // SAFETY: this file's contract. The marks are bytes, as they may hold anything so far.
-    let marks = unsafe { array_mut("tc->v_to_rank", v_to_rank.cast::<u8>(), world()?.size) }?;
-    marks.fill(0);
-    if g.n_ghost == 0 {
-        return Ok(());
-    }
+    let table = tables::find(g).and_then(|entry| entry.destinations.as_ref());
     // SAFETY: this file's contract.
-    let view = || unsafe { g.view() };
-    let mut visit_once = |rank: usize| {
-        if std::mem::replace(&mut marks[rank], 1) == 0 {
+    unsafe {
+        let Some(table) = table.filter(|_| vertex < g.n_local) else {
+            return scan_destinations(g, v_to_rank, vertex, reach, &mut visit);
+        };
+        let marks = cleared(v_to_rank, table.ranks)?;
+        table.for_each(vertex as usize, reach, |rank| {
+            marks[rank] = true;
             visit(rank);
-        }
-    };
-    match tables::find(g).and_then(|entry| entry.destinations.as_ref()) {
-        Some(table) => table.for_each(view, vertex as usize, reach, visit_once)?,
-        None => scan(&view()?, vertex as usize, reach, |rank| {
-            visit_once(rank);
-            ControlFlow::Continue(())
-        }),
+        });
     }
     Ok(())
+}
+
+#[inline(never)]
+unsafe fn scan_destinations(
+    g: &dist_graph_t,
+    v_to_rank: *mut bool,
+    vertex: u64,
+    reach: Reach,
+    visit: &mut dyn FnMut(usize),
+) -> Result<()> {
+    let owned = g.n_local;
+    ensure!(vertex < owned, Arg, "{vertex} is not the index of one of the {owned} owned vertices");
+    // SAFETY: this file's contract.
+    let marks = unsafe { cleared(v_to_rank, world()?.size) }?;
+    if g.n_ghost > 0 {
+        // SAFETY: this file's contract.
+        let ranks = scan(&unsafe { g.view() }?, vertex as usize, reach);
+        ranks.filter(|&rank| !std::mem::replace(&mut marks[rank], true)).for_each(visit);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+unsafe fn cleared<'a>(v_to_rank: *mut bool, ranks: usize) -> Result<&'a mut [bool]> {
+    // SAFETY: this file's contract. The bytes are valid as `bool` once they are zeroed.
+    unsafe {
+        non_null("tc->v_to_rank", v_to_rank)?.write_bytes(0, ranks);
+        array_mut("tc->v_to_rank", v_to_rank, ranks)
+    }
 }
 
 #[inline(always)]
