@@ -14,6 +14,8 @@ misuse_test(non_ghost "Task 1 Error: exchange_verts: the send queue holds 0, whi
 graphcomm_test(correct_use PROGRAM diagnostics_misuse RANKS 1 3 ARGS none
   ENVIRONMENT GRAPHCOMM_CHECK=1)
 
+graphcomm_program(diagnostics_mismatch SOURCES mismatch.c)
+graphcomm_test(mismatch PROGRAM diagnostics_mismatch RANKS 3)
 
 graphcomm_program(diagnostics_profile SOURCES profile.c)
 graphcomm_test(table PROGRAM diagnostics_profile RANKS 3 TRANSPORTS shared messages ARGS 1)
