@@ -109,15 +109,16 @@ impl<'c, T: Pod> Inbox<'c, T> {
         let Some(Arrival { source, len }) = self.comm.probe(None, self.tag)? else {
             return Ok(false);
         };
-        let (start, count) = (self.items.len(), len.div_ceil(size_of::<T>()));
-        match memory::reserve(&mut self.items, count) {
-            Ok(()) => self.items.resize(start + count, T::zeroed()),
-            Err(error) => self.failure = Some(error),
+        let count = len.div_ceil(size_of::<T>());
+        if let Err(error) = memory::reserve(&mut self.items, count) {
+            // The result is lost anyway, and its memory may serve to take the rest.
+            (self.failure, self.items) = (Some(error), Vec::new());
+            memory::reserve(&mut self.items, count)?;
         }
+        let start = self.items.len();
+        self.items.resize(start + count, T::zeroed());
         let room = cast_slice_mut::<T, u8>(&mut self.items[start..]);
-        if let Err(error) = self.comm.start_receive(source, self.tag, room)?.wait() {
-            self.failure.get_or_insert(error);
-        }
+        self.comm.start_receive(source, self.tag, room)?.wait()?;
         self.places.push((source, start..self.items.len()));
         Ok(true)
     }

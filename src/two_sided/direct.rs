@@ -65,13 +65,22 @@ pub fn discover<T: Pod>(
     mail.notices.sort_unstable_by_key(|notice| notice.source);
 
     let total: usize = mail.notices.iter().map(|notice| notice.len).sum();
-    let mut items = memory::zeroed::<T>(total / size_of::<T>());
+    let mut items = blank::<T>(total / size_of::<T>());
     let room = items.as_deref_mut().map_or(&mut [][..], cast_slice_mut);
     let filled = fill(context, messages, &mail, room);
     let items = items?;
     filled?;
     let sources = mail.notices.iter().map(|it| (it.source, it.len / size_of::<T>())).collect();
     Ok(Some(Arrivals { sources, items }))
+}
+
+/// `calloc` saves touching large blocks, but passes by the thread's cache of small ones.
+#[inline]
+fn blank<T: Pod>(len: usize) -> Result<Vec<T>> {
+    if is_enclosed(len * size_of::<T>()) {
+        return memory::collect(std::iter::repeat_n(T::zeroed(), len));
+    }
+    memory::zeroed(len)
 }
 
 fn enclosure(message: &[u8]) -> &[u8] {

@@ -49,9 +49,7 @@ fn abandon(comm: &PrivateComm, tags: &[Tag], requests: &mut [&mut UserRequests])
 fn discard_one(comm: &PrivateComm, tags: &[Tag]) -> Result<bool> {
     for &tag in tags {
         if let Some(arrival) = comm.probe(None, tag)? {
-            // Without room the message is cut short, which is as good.
-            let room = memory::zeroed(arrival.len).unwrap_or_default();
-            drop(comm.start_receive(arrival.source, tag, room)?.wait());
+            comm.start_receive(arrival.source, tag, memory::zeroed(arrival.len)?)?.wait()?;
             return Ok(true);
         }
     }
