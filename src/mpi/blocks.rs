@@ -1,6 +1,7 @@
 //! A user's buffer that holds one block of elements for each neighbour.
 
 use std::ffi::{c_int, c_void};
+use std::ptr::{self, NonNull};
 
 use super::{Datatype, Elements, ElementsMut};
 use crate::error::{Class, Result};
@@ -76,12 +77,34 @@ impl<'a> Blocks<'a> {
         (0..self.ranks.len()).filter_map(|slot| self.get(slot))
     }
 
+    /// As [`Self::iter`], for a dense datatype.
     #[inline]
-    fn get(&self, slot: usize) -> Option<(usize, Elements<'_>)> {
+    pub fn bytes(&self) -> impl Iterator<Item = (usize, &[u8])> {
+        assert!(self.is_dense());
+        let blocks = (0..self.ranks.len()).filter_map(|slot| self.memory(slot));
+        // SAFETY: dense elements fill exactly this range.
+        blocks.map(|(rank, bytes)| (rank, unsafe { &*bytes }))
+    }
+
+    /// A slot's rank, and its block's address and count.
+    #[inline]
+    fn locate(&self, slot: usize) -> Option<(usize, *const c_void, usize)> {
         // `MPI_PROC_NULL` is the one negative rank.
         let rank = usize::try_from(self.ranks[slot]).ok()?;
         let (at, count) = self.layout.place(slot);
-        let address = self.base.wrapping_byte_offset(at.wrapping_mul(self.datatype.extent));
+        Some((rank, self.base.wrapping_byte_offset(at.wrapping_mul(self.datatype.extent)), count))
+    }
+
+    #[inline]
+    fn memory(&self, slot: usize) -> Option<(usize, *mut [u8])> {
+        let (rank, address, count) = self.locate(slot)?;
+        let start = NonNull::new(address.cast_mut().cast()).unwrap_or(NonNull::dangling());
+        Some((rank, ptr::slice_from_raw_parts_mut(start.as_ptr(), count * self.datatype.size)))
+    }
+
+    #[inline]
+    fn get(&self, slot: usize) -> Option<(usize, Elements<'_>)> {
+        let (rank, address, count) = self.locate(slot)?;
         // SAFETY: `new` checked the buffer, and its caller vouched for this block.
         Some((rank, unsafe { Elements::unchecked(address, count, *self.datatype) }))
     }
@@ -105,8 +128,22 @@ impl<'a> BlocksMut<'a> {
     /// Each block with its rank: slots 0, 1, 2, 3, ..., or with `swap_pairs` 1, 0, 3, 2, ...
     #[inline]
     pub fn iter_mut(&mut self, swap_pairs: bool) -> impl Iterator<Item = (usize, ElementsMut<'_>)> {
-        let slots = (0..self.0.ranks.len()).map(move |slot| slot ^ usize::from(swap_pairs));
-        // No slot comes twice, so each block has one writer.
-        slots.filter_map(|slot| self.0.get(slot)).map(|(rank, block)| (rank, ElementsMut(block)))
+        let blocks = self.slots(swap_pairs).filter_map(|slot| self.0.get(slot));
+        blocks.map(|(rank, block)| (rank, ElementsMut(block)))
+    }
+
+    /// As [`Self::iter_mut`], for a dense datatype.
+    #[inline]
+    pub fn bytes_mut(&mut self, swap_pairs: bool) -> impl Iterator<Item = (usize, &mut [u8])> {
+        assert!(self.0.is_dense());
+        let blocks = self.slots(swap_pairs).filter_map(|slot| self.0.memory(slot));
+        // SAFETY: dense elements fill exactly this range, which is ours alone.
+        blocks.map(|(rank, bytes)| (rank, unsafe { &mut *bytes }))
+    }
+
+    /// No slot comes twice, so each block has one writer.
+    #[inline]
+    fn slots(&self, swap_pairs: bool) -> impl Iterator<Item = usize> + use<> {
+        (0..self.0.ranks.len()).map(move |slot| slot ^ usize::from(swap_pairs))
     }
 }

@@ -7,7 +7,7 @@ use crate::mpi::{Blocks, BlocksMut};
 use crate::transport::Context;
 
 impl Topology {
-    /// Collective.
+    /// Collective. Empty blocks travel too: that is how a rank learns that it expected more.
     #[inline]
     pub fn exchange(
         &self,
@@ -17,33 +17,43 @@ impl Topology {
     ) -> Result<()> {
         self.pairing.get_or_init(|| pairing::verify(context, &self.neighbors)).clone()?;
         let swap = pairing::swaps_receive_slots(self.neighbors.shape);
-        let (mut outgoing, mut incoming) =
-            (room_to_pack(send)?, room_to_pack(receive.as_blocks())?);
-        if !outgoing.is_empty() {
-            let mut rest = &mut *outgoing;
-            for (_, block) in send.iter() {
-                block.pack(&context.comm, cut_mut(&mut rest, block.packed_len()))?;
-            }
+        if send.is_dense() && receive.as_blocks().is_dense() {
+            return context.exchange(send.bytes(), receive.bytes_mut(swap));
         }
-        transfer(context, send, &outgoing, receive, &mut incoming, swap)?;
-        if !incoming.is_empty() {
-            let mut rest = &*incoming;
-            for (_, mut block) in receive.iter_mut(swap) {
-                block.unpack(&context.comm, cut(&mut rest, block.packed_len()))?;
-            }
-        }
-        Ok(())
+        exchange_packed(context, send, receive, swap)
     }
 }
 
-#[inline]
+/// A side whose datatype has gaps travels as packed bytes, block after block.
+#[inline(never)]
+fn exchange_packed(
+    context: &Context,
+    send: &Blocks,
+    receive: &mut BlocksMut,
+    swap: bool,
+) -> Result<()> {
+    let (mut outgoing, mut incoming) = (room_to_pack(send)?, room_to_pack(receive.as_blocks())?);
+    if !outgoing.is_empty() {
+        let mut rest = &mut *outgoing;
+        for (_, block) in send.iter() {
+            block.pack(&context.comm, cut_mut(&mut rest, block.packed_len()))?;
+        }
+    }
+    transfer(context, send, &outgoing, receive, &mut incoming, swap)?;
+    if !incoming.is_empty() {
+        let mut rest = &*incoming;
+        for (_, mut block) in receive.iter_mut(swap) {
+            block.unpack(&context.comm, cut(&mut rest, block.packed_len()))?;
+        }
+    }
+    Ok(())
+}
+
 fn room_to_pack(blocks: &Blocks) -> Result<Loan> {
     Loan::new(if blocks.is_dense() { 0 } else { blocks.packed_len()? })
 }
 
 /// A dense block travels from or to its own place, any other through the next packed bytes.
-/// Empty blocks travel too: that is how a rank learns that it expected the wrong length.
-#[inline]
 fn transfer(
     context: &Context,
     send: &Blocks,
