@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: public_graphs.sh FOLDER LAUNCH_COMMAND...
-# Converts each graph in the table of FOLDER/README.md to binary, without graphcomm's readers, and
-# looks for all of its listed values in the example's report.
+# Loads each graph in the table of FOLDER/README.md as it is, and looks for all of its listed values
+# in the example's report.
 set -eu
 folder=$1
 shift
@@ -12,20 +12,10 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-edges() {
-  case $1 in
-  *.mtx) awk '/^%.* symmetric/ { both = 1 } /^%/ || !rows++ { next }
-              { print $1 - 1, $2 - 1 } both && $1 != $2 { print $2 - 1, $1 - 1 }' "$1" ;;
-  *.graph) awk 'NR > 1 { for (i = 1; i <= NF; i++) print NR - 2, $i - 1 }' "$1" ;;
-  *) awk '!/^[#%]/ { print $1, $2 + 0 }' "$1" ;;
-  esac
-}
-
 awk -F'|' 'NF == 15 && $3 ~ /[0-9]/' "$folder/README.md" | tr -d '|`' >"$scratch/table"
 [ -s "$scratch/table" ]
 while read -r file n m wccs wcc sccs scc root reached depth harmonic top value; do
-  edges "$folder/$file" | perl -ne 'print pack("VV", split)' >"$scratch/graph.bin"
-  "$@" "$scratch/graph.bin" bfs harmonic wcc scc pagerank </dev/null >"$scratch/report"
+  "$@" "$folder/$file" bfs harmonic wcc scc pagerank </dev/null >"$scratch/report"
   sed -E 's/ +[0-9.]+ s +/: /; s/ \(ranks.*//' "$scratch/report" >"$scratch/got"
   diff "$scratch/got" - <<END
 load: $n vertices, $m edges
