@@ -4,7 +4,7 @@ graphcomm_program(halo_tests
 set_source_files_properties(model.cpp PROPERTIES COMPILE_OPTIONS -O1)
 graphcomm_test(all PROGRAM halo_tests RANKS 1 ARGS random flight bad_input)
 graphcomm_test(all PROGRAM halo_tests RANKS 2 TRANSPORTS shared messages
-  ARGS random flight bad_input)
+  ARGS random large flight bad_input)
 graphcomm_test(all PROGRAM halo_tests RANKS 3 5 TRANSPORTS shared messages mixed
   ARGS random flight bad_input)
 graphcomm_test(random PROGRAM halo_tests RANKS 4 6 7 8 TRANSPORTS shared messages mixed ARGS random)

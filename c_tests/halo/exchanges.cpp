@@ -58,6 +58,16 @@ void test_random_plans() {
   test_wide_indices();
 }
 
+// Long lists of random indices, which are visited block by block.
+void test_large_plan() {
+  check_case("large plan");
+  rng_t rng = rng_seeded(1);
+  Plan plan(MPI_COMM_WORLD, 300000, &rng);
+  for (int form = 0; form < 4; form++)
+    Exchange(plan, kinds().front(), form & 1, form & 2, &rng).run();
+  Exchange(plan, kinds()[12], true, false, &rng).run(); // not dense, and not commutative
+}
+
 // Each rank ends while the next sits in MPI between its own begin and end.
 static void test_end_needs_no_peer(const Kind &kind, int n, int fields, rng_t *rng) {
   check_case("%d fields of %d, %s, ended in turn", fields, n, kind.name);

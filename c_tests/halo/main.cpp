@@ -6,6 +6,8 @@ int main(int argc, char **argv) {
   for (int i = 1; i < argc; i++) {
     if (!strcmp(argv[i], "random"))
       test_random_plans(), test_plan_from_graph();
+    else if (!strcmp(argv[i], "large"))
+      test_large_plan();
     else if (!strcmp(argv[i], "flight"))
       test_in_flight();
     else if (!strcmp(argv[i], "bad_input"))

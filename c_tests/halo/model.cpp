@@ -34,11 +34,12 @@ Plan::Plan(MPI_Comm comm, rng_t *rng, int most_elements) : ranks(size_of(comm)) 
   create(comm);
 }
 
-Plan::Plan(MPI_Comm comm, int n) : ranks(size_of(comm)) {
+Plan::Plan(MPI_Comm comm, int n, rng_t *rng) : ranks(size_of(comm)) {
   for (size_t r = 0; r < ranks.size(); r++) {
     ranks[r].n_owned = n;
     ranks[r].ghost_rank.assign(n, (int)((r + 1) % ranks.size()));
-    for (int index = n - 1; index >= 0; index--) ranks[r].ghost_index.push_back(index);
+    for (int index = n - 1; index >= 0; index--)
+      ranks[r].ghost_index.push_back(rng ? rng_between(rng, 0, n - 1) : index);
   }
   create(comm);
 }

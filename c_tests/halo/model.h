@@ -40,8 +40,8 @@ struct Plan {
 
   // Collective. The shape is random too: sparse or full, sorted or not, with empty ranks.
   Plan(MPI_Comm comm, rng_t *rng, int most_elements);
-  // Collective. Each rank mirrors all `n` elements of the next, last first.
-  Plan(MPI_Comm comm, int n);
+  // Collective. Each rank mirrors all `n` elements of the next, last first; or n random ones.
+  Plan(MPI_Comm comm, int n, rng_t *rng = nullptr);
   Plan(const Plan &) = delete;
   ~Plan();
 
@@ -73,6 +73,7 @@ private:
 
 void test_random_plans();
 void test_plan_from_graph();
+void test_large_plan();
 void test_in_flight();
 void test_bad_input();
 // Finalizes MPI, and gives main's status.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 
+use super::blocking;
 use super::indices::Indices;
 use super::owned::Owned;
 use crate::error::{Result, ensure};
@@ -47,6 +48,9 @@ impl<'a> Mirrors<'a> {
             (ghosts[*entry], elements[*entry]) = (ghost as u64, name);
             *entry += 1;
         }
+        for (_, group) in &groups {
+            blocking::group(&mut ghosts[group.clone()], &mut elements[group.clone()])?;
+        }
         Ok(Self { owned, groups, ghosts, elements })
     }
 
@@ -88,10 +92,10 @@ impl Layout {
                 *element =
                     finder.index_of(name).ok_or_else(|| mirrors.owned.lacks(name, rank, peer))?;
             }
-            pairs.entry(peer).or_default().0 = Indices::new(elements)?;
+            pairs.entry(peer).or_default().0 = Indices::new(elements, finder.first_name())?;
         }
         for (peer, group) in &mirrors.groups {
-            pairs.entry(*peer).or_default().1 = Indices::new(&mirrors.ghosts[group.clone()])?;
+            pairs.entry(*peer).or_default().1 = Indices::new(&mirrors.ghosts[group.clone()], 0)?;
         }
         let (peers, (owned, ghosts)) = pairs.into_iter().unzip();
         Ok(Self {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, bytes_of, pod_read_unaligned as read};
 
 use crate::error::Result;
-use crate::memory::Loan;
+use crate::memory::{self, Loan, Picked};
 use crate::mpi::{ElementsMut, PrivateComm};
 use crate::reduction::{Reduction, Visitor};
 
@@ -50,11 +50,14 @@ impl Visitor for InPlace<'_> {
 
     fn visit<T: Pod>(self, combine: impl Fn(T, T) -> T + Copy) {
         let size = size_of::<T>();
-        for (&index, value) in self.indices.iter().zip(self.values.chunks_exact(size)) {
-            let start = index as usize * size;
-            let total = &mut self.owned[start..start + size];
+        let Self { indices, values, owned } = self;
+        let array =
+            Picked { base: owned.as_ptr(), count: owned.len() / size, stride: size as isize };
+        memory::for_each_index(array, indices, values.as_ptr(), size, |position, index| {
+            let (total, value) = (index * size, position * size);
+            let (total, value) = (&mut owned[total..total + size], &values[value..value + size]);
             total.copy_from_slice(bytes_of(&combine(read(total), read(value))));
-        }
+        });
     }
 }
 

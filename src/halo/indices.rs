@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::blocking::{self, Segment};
 use super::combine;
 use crate::error::Result;
 use crate::memory;
@@ -15,10 +16,13 @@ pub struct Indices {
     high: Vec<u32>,
     /// The same indices, where they count up by one.
     run: Option<Range<usize>>,
+    /// A better order to visit them in, if there is one.
+    schedule: Vec<Segment>,
 }
 
 impl Indices {
-    pub fn new(indices: &[u64]) -> Result<Self> {
+    /// Index 0 has the name `first_name` on the rank that ordered the list.
+    pub fn new(indices: &[u64], first_name: u64) -> Result<Self> {
         let low = memory::collect(indices.iter().map(|&index| index as u32))?;
         let mut high = Vec::new();
         if indices.iter().any(|index| index >> 32 != 0) {
@@ -26,7 +30,8 @@ impl Indices {
         }
         let first = indices.first().map_or(0, |&first| first as usize);
         let is_run = indices.windows(2).all(|pair| pair[0] + 1 == pair[1]);
-        Ok(Self { low, high, run: is_run.then_some(first..first + indices.len()) })
+        let run = is_run.then_some(first..first + indices.len());
+        Ok(Self { low, high, run, schedule: blocking::schedule(indices, first_name) })
     }
 
     pub fn len(&self) -> usize {
@@ -65,22 +70,32 @@ impl Indices {
         }
     }
 
-    /// Shows each stretch that has one upper half: the index that its offsets count from, the
-    /// offsets, and its place among packed elements of this size.
+    /// Shows the list in stretches that have one upper half: the index that the offsets count from,
+    /// the offsets, their place in the packed form, and elements worth fetching first.
     #[inline]
     fn for_each_stretch(
         &self,
         size: usize,
-        mut visit: impl FnMut(usize, &[u32], Range<usize>) -> Result<()>,
+        mut visit: impl FnMut(usize, &[u32], Range<usize>, Range<usize>) -> Result<()>,
     ) -> Result<()> {
         if self.high.is_empty() {
-            return visit(0, &self.low, 0..self.len() * size);
+            let whole = [Segment { entries: 0..self.len(), fetch: 0..0 }];
+            let segments = if self.schedule.is_empty() { &whole[..] } else { &self.schedule };
+            return segments.iter().try_for_each(|Segment { entries, fetch }| {
+                let place = entries.start * size..entries.end * size;
+                visit(0, &self.low[entries.clone()], place, fetch.clone())
+            });
         }
         let mut end = 0;
         self.high.chunk_by(u32::eq).try_for_each(|stretch| {
             let start = end;
             end += stretch.len();
-            visit((stretch[0] as usize) << 32, &self.low[start..end], start * size..end * size)
+            visit(
+                (stretch[0] as usize) << 32,
+                &self.low[start..end],
+                start * size..end * size,
+                0..0,
+            )
         })
     }
 
@@ -89,7 +104,8 @@ impl Indices {
         if let Some(run) = self.run().filter(|_| source.datatype().dense) {
             return source.slice(run).pack(comm, packed);
         }
-        self.for_each_stretch(source.datatype().size, |first, offsets, place| {
+        self.for_each_stretch(source.datatype().size, |first, offsets, place, fetch| {
+            source.fetch(fetch);
             source.slice(first..source.count()).gather(comm, offsets, &mut packed[place])
         })
     }
@@ -111,12 +127,13 @@ impl Indices {
             && let Some(bytes) = target.slice_mut(run).as_bytes_mut()
         {
             let Some(reduction) = reduction else {
-                bytes.copy_from_slice(packed);
+                memory::copy_cold(packed, bytes);
                 return Ok(());
             };
             return combine::adjacent(comm, reduction, packed, bytes);
         }
-        self.for_each_stretch(target.datatype().size, |first, offsets, place| {
+        self.for_each_stretch(target.datatype().size, |first, offsets, place, fetch| {
+            target.as_elements().fetch(fetch);
             let (packed, mut target) = (&packed[place], target.slice_mut(first..target.count()));
             match reduction {
                 None => target.scatter(comm, offsets, packed),

@@ -6,6 +6,8 @@ use super::indices::Indices;
 use crate::error::{Result, ensure};
 use crate::memory;
 
+const BATCH_BLOCKS: usize = 512;
+
 /// Shows the position of each set bit, ascending.
 #[inline]
 pub fn for_each_bit(words: impl IntoIterator<Item = u64>, mut visit: impl FnMut(usize)) {
@@ -34,6 +36,8 @@ pub struct Selector {
     /// One bit for each entry of each list. List i has the words `words[i]..words[i + 1]`.
     bits: Vec<u64>,
     words: Vec<usize>,
+    /// Room for the k of each flagged element in a few blocks.
+    batch: Vec<u32>,
 }
 
 impl Selector {
@@ -71,20 +75,34 @@ impl Selector {
             memory::reserve(&mut blocks, 1)?;
             blocks.push(block);
         }
-        Ok(Self { blocks, starts, entries, bits, words })
+        let batch = Vec::with_capacity(pairs.len().min(BATCH_BLOCKS * 64));
+        Ok(Self { blocks, starts, entries, bits, words, batch })
     }
 
     /// Selects the entries of the elements whose flag is set, and no others.
     pub fn select(&mut self, flags: &[u8]) {
         self.bits.fill(0);
-        for block in &self.blocks {
-            let marked = memory::nonzero_bits(&flags[block.first..]) & block.listed;
-            for_each_bit([marked], |bit| {
-                let k = block.before + (block.listed & !(u64::MAX << bit)).count_ones() as usize;
+        // Three short loops, so that the cache misses of each overlap.
+        for blocks in self.blocks.chunks(BATCH_BLOCKS) {
+            self.batch.clear();
+            for block in blocks {
+                memory::prefetch(flags, block.first + 1024);
+                let marked = memory::nonzero_bits(&flags[block.first..]) & block.listed;
+                for_each_bit([marked], |bit| {
+                    let k =
+                        block.before + (block.listed & !(u64::MAX << bit)).count_ones() as usize;
+                    memory::prefetch(&self.starts, k);
+                    self.batch.push(k as u32);
+                });
+            }
+            for &k in &self.batch {
+                memory::prefetch(&self.entries, self.starts[k as usize] as usize);
+            }
+            for k in self.batch.iter().map(|&k| k as usize) {
                 for &entry in &self.entries[self.starts[k] as usize..self.starts[k + 1] as usize] {
                     self.bits[entry as usize / 64] |= 1 << (entry % 64);
                 }
-            });
+            }
         }
     }
 

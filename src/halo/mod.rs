@@ -1,8 +1,9 @@
 //! Halo plans: keep ghosts equal to the elements that they mirror, or fold them back into those.
 //!
-//! A pair of ranks exchanges its entries in the order of the ghosts. That is the order in which a
-//! reduction must apply them, and the ghosts' rank walks its memory forwards.
+//! A pair of ranks exchanges its entries in the order of the ghosts, which is the order that a
+//! reduction needs, unless `blocking` finds a better one.
 
+mod blocking;
 mod build;
 mod changes;
 mod combine;

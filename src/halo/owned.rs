@@ -53,6 +53,11 @@ impl Owned<'_> {
 }
 
 impl Finder {
+    /// The name of element 0, where names count up from it.
+    pub fn first_name(&self) -> u64 {
+        if let Self::Counting { first, .. } = self { *first } else { 0 }
+    }
+
     #[inline]
     pub fn index_of(&self, name: u64) -> Option<u64> {
         match self {

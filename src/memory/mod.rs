@@ -4,6 +4,7 @@ mod allocator;
 mod flags;
 mod limit;
 mod loan;
+mod lookahead;
 
 use bytemuck::Zeroable;
 
@@ -12,6 +13,7 @@ use crate::error::{Class, Error, Result};
 pub use flags::nonzero_bits;
 pub use limit::{limit, share_among};
 pub use loan::Loan;
+pub use lookahead::{Picked, copy_cold, for_each_index};
 
 fn exhausted<T>(len: usize) -> Error {
     let bytes = len as u128 * size_of::<T>() as u128;
@@ -80,7 +82,11 @@ pub unsafe fn from_malloced<T>(pointer: *mut T, len: usize) -> Vec<T> {
 /// Asks for the cache line of `items[index]`. An index out of range is harmless.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+pub fn prefetch_at(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has SSE.
     unsafe {

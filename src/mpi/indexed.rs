@@ -1,9 +1,11 @@
 //! Packing and unpacking elements that a list of indices picks.
 
+use std::ops::Range;
 use std::ptr;
 
 use super::{Datatype, Elements, ElementsMut, PrivateComm};
 use crate::error::Result;
+use crate::memory::{self, Picked};
 
 /// An element up to this wide can hold each byte's own offset, so packing one shows its layout.
 const MOST_BYTES_TRACED: usize = 256;
@@ -42,6 +44,15 @@ impl Datatype {
 }
 
 impl Elements<'_> {
+    /// Brings small elements into the cache. Those beyond the array are ignored.
+    #[inline]
+    pub fn fetch(&self, range: Range<usize>) {
+        if let extent @ 1..=8 = self.datatype().extent as usize {
+            let lines = (range.start * extent..range.end.min(self.count()) * extent).step_by(64);
+            lines.for_each(|offset| memory::prefetch_at(self.base().wrapping_add(offset)));
+        }
+    }
+
     /// Packs the elements at `indices`, in that order.
     #[inline]
     pub fn gather(&self, comm: &PrivateComm, indices: &[u32], packed: &mut [u8]) -> Result<()> {
@@ -92,14 +103,20 @@ unsafe fn copy_run<const PACK: bool>(
     let packed = packed.wrapping_add(run.in_packed);
     macro_rules! copy {
         ($len:expr, $size:expr, $extent:expr) => {
-            for (position, &index) in indices.iter().enumerate() {
-                assert!((index as usize) < count);
-                let element = base.wrapping_offset(index as isize * $extent);
-                let packed = packed.wrapping_add(position * $size);
-                let (from, to) = if PACK { (element, packed) } else { (packed, element) };
-                // SAFETY: the run lies within a checked element, and within its packed form.
-                unsafe { ptr::copy_nonoverlapping(from, to, $len) };
-            }
+            memory::for_each_index(
+                Picked { base, count, stride: $extent },
+                indices,
+                packed,
+                $size,
+                |position, index| {
+                    assert!(index < count);
+                    let element = base.wrapping_offset(index as isize * $extent);
+                    let packed = packed.wrapping_add(position * $size);
+                    let (from, to) = if PACK { (element, packed) } else { (packed, element) };
+                    // SAFETY: the run lies within a checked element, and within its packed form.
+                    unsafe { ptr::copy_nonoverlapping(from, to, $len) };
+                },
+            )
         };
     }
     match (run.len, size, extent) {

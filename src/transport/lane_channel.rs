@@ -7,17 +7,21 @@
 //! its length is known. Open MPI writes past a buffer that is too short for its message.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Context;
 use super::shared::{Link, Record};
 use crate::error::{Result, ensure};
+use crate::memory;
 use crate::mpi::{Buffer, Bytes, Outbox, Pool, Request, Tag};
 
 /// A message of this length says that the real one takes the detour.
 pub(super) const NOTICE: &[u8] = &[0; 3];
 /// From here on, saving a copy is worth waiting for a message's length before receiving it.
 const LEAST_BYTES_RECEIVED_IN_PLACE: usize = 4 << 10;
+/// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
+const STAGED_BYTES: RangeInclusive<usize> = 4 << 10..=2 << 20;
 
 pub(super) enum Route {
     Itself,
@@ -110,10 +114,23 @@ impl<'a> Channel<'a> {
         len: usize,
         mut fill: impl FnMut(&mut [u8]) -> Result<()>,
     ) -> Result<()> {
-        if let Route::Ring { link, .. } = &mut self.route
-            && let Some(filled) = link.outbound.push(round, len, &mut fill)
-        {
-            return filled;
+        if let Route::Ring { link: Link { outbound, copier, .. }, .. } = &mut self.route {
+            let write = |room: &mut [u8]| {
+                if !STAGED_BYTES.contains(&len) {
+                    return fill(room);
+                }
+                // Taken either way, so that the pool is warm when the copier changes its mind.
+                let mut stage = self.pool.take(len)?;
+                let filled = match copier.wants_copy() {
+                    true => fill(stage.as_mut()).map(|()| copier.copy_all(room, stage.as_ref())),
+                    false => fill(room),
+                };
+                self.pool.give(stage);
+                filled
+            };
+            if let Some(written) = outbound.push(round, len, write) {
+                return written;
+            }
         }
         if let Some(outbox) = &self.outbox {
             outbox.collect(&mut self.pool)?;
@@ -137,14 +154,19 @@ impl<'a> Channel<'a> {
     /// Sends bytes that stay as they are until a blocking round ends.
     #[inline]
     pub fn send_lent(&mut self, round: u64, bytes: &'a [u8]) -> Result<()> {
-        if let Route::Messages { .. } = self.route {
-            let tag = self.choose_tag(round, bytes.len())?;
-            return self.post(round, tag, Bytes::Lent(bytes));
+        if let Route::Ring { link: Link { outbound, copier, .. }, .. } = &mut self.route
+            && outbound.push(round, bytes.len(), |room| copier.copy_all(room, bytes)).is_some()
+        {
+            return Ok(());
         }
-        self.send(round, Pace::Blocking, bytes.len(), |room| {
-            room.copy_from_slice(bytes);
-            Ok(())
-        })
+        if let Route::Itself = self.route {
+            return self.send(round, Pace::Blocking, bytes.len(), |room| {
+                room.copy_from_slice(bytes);
+                Ok(())
+            });
+        }
+        let tag = self.choose_tag(round, bytes.len())?;
+        self.post(round, tag, Bytes::Lent(bytes))
     }
 
     /// Gives notice of a detour, unless a gap in the ring's records does.
@@ -183,7 +205,7 @@ impl<'a> Channel<'a> {
         let Inbound { room, place, .. } = self.receives.remove(position).expect("the round began");
         let deliver = |message: &[u8]| {
             let Some(room) = room else { return consume(message) };
-            require_length(message.len(), room.len()).map(|()| room.copy_from_slice(message))
+            require_length(message.len(), room.len()).map(|()| memory::copy_cold(message, room))
         };
         let buffer = match (place, &mut self.route) {
             (Place::Record(record), Route::Ring { link, .. }) => {

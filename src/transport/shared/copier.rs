@@ -45,12 +45,36 @@ impl Copier {
         self.copy_long(room, piece);
     }
 
+    /// Copies a whole message, in pieces short enough that the timings stay recent.
+    #[inline]
+    pub fn copy_all(&mut self, room: &mut [u8], message: &[u8]) {
+        const PIECE: usize = 32 << 10;
+        room.chunks_mut(PIECE)
+            .zip(message.chunks(PIECE))
+            .for_each(|(room, piece)| self.copy(room, piece));
+    }
+
+    /// Whether to stage the next long message and copy it. If not, it is best written in place.
+    #[inline]
+    pub fn wants_copy(&mut self) -> bool {
+        if !cfg!(target_arch = "x86_64") {
+            return false;
+        }
+        let wanted = matches!(self.pieces, 1 | 2) || self.prefers_streaming();
+        self.pieces = (self.pieces + u32::from(!wanted)) % PERIOD;
+        wanted
+    }
+
+    fn prefers_streaming(&self) -> bool {
+        self.ordinary.best() > MARGIN * self.streaming.best()
+    }
+
     fn copy_long(&mut self, room: &mut [u8], piece: &[u8]) {
         self.pieces = (self.pieces + 1) % PERIOD;
         match self.pieces {
             2 => self.ordinary.sample(piece.len(), || room.copy_from_slice(piece)),
             3 => self.streaming.sample(piece.len(), || stream(room, piece)),
-            _ if self.ordinary.best() > MARGIN * self.streaming.best() => stream(room, piece),
+            _ if self.prefers_streaming() => stream(room, piece),
             _ => room.copy_from_slice(piece),
         }
     }

@@ -1,0 +1,64 @@
+//! Loops over a message that another core wrote or will read, with its cache lines asked for early.
+
+use super::{prefetch, prefetch_at};
+
+const LINE: usize = 64;
+const BYTES_AHEAD: usize = 1 << 10;
+const INDICES_AHEAD: usize = 32;
+/// An array that is longer cannot be expected in the second-level cache.
+const MOST_BYTES_CACHED: usize = 256 << 10;
+
+/// An array that a list of indices picks from.
+#[derive(Clone, Copy)]
+pub struct Picked {
+    pub base: *const u8,
+    pub count: usize,
+    pub stride: isize,
+}
+
+/// Shows `step` each position and index in turn. The message has `size` bytes for each.
+#[inline(always)]
+pub fn for_each_index(
+    array: Picked,
+    indices: &[u32],
+    message: *const u8,
+    size: usize,
+    mut step: impl FnMut(usize, usize),
+) {
+    const GROUP: usize = 8;
+    let is_cached = array.count * array.stride.unsigned_abs() <= MOST_BYTES_CACHED;
+    let start = (0..BYTES_AHEAD.min(indices.len() * size)).step_by(LINE);
+    start.for_each(|offset| prefetch_at(message.wrapping_add(offset)));
+    let (groups, rest) = indices.as_chunks::<GROUP>();
+    for (number, group) in groups.iter().enumerate() {
+        // Lines beyond the message may be in use by the other core.
+        let ahead = number * GROUP * size + BYTES_AHEAD;
+        if ahead < indices.len() * size {
+            prefetch_at(message.wrapping_add(ahead));
+        }
+        if !is_cached && let Some(later) = groups.get(number + INDICES_AHEAD / GROUP) {
+            for &index in later {
+                prefetch_at(array.base.wrapping_offset(index as isize * array.stride));
+            }
+        }
+        for (position, &index) in (number * GROUP..).zip(group) {
+            step(position, index as usize);
+        }
+    }
+    for (position, &index) in (groups.len() * GROUP..).zip(rest) {
+        step(position, index as usize);
+    }
+}
+
+/// `copy_from_slice`, for a source that is in another core's cache.
+#[inline]
+pub fn copy_cold(from: &[u8], to: &mut [u8]) {
+    let ((lines, rest), (rooms, last)) = (from.as_chunks::<LINE>(), to.as_chunks_mut::<LINE>());
+    assert_eq!(lines.len(), rooms.len());
+    (0..lines.len().min(BYTES_AHEAD / LINE)).for_each(|line| prefetch(lines, line));
+    for (number, (room, line)) in rooms.iter_mut().zip(lines).enumerate() {
+        prefetch(lines, (number + BYTES_AHEAD / LINE).min(lines.len() - 1));
+        *room = *line;
+    }
+    last.copy_from_slice(rest);
+}
