@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::shuffle::runs_mut;
+use super::counting_sort::{counting_sort, place_counted};
+use super::shuffle::{runs_mut, starts};
 use super::{Adjacency, Edge, End, Threads};
 use crate::error::{Class, Error, Result};
 use crate::memory::{self, prefetch, prefetch_beyond};
@@ -127,7 +128,7 @@ impl Grouping<'_> {
         edges.iter().try_for_each(|edge| self.checked(edge).map(drop))?;
         let mut offsets = memory::zeroed(self.row_count() + 1)?;
         let mut sorted = memory::zeroed(edges.len())?;
-        counting_sort(edges.iter().map(|edge| self.split(edge)), 0, &mut offsets[1..], &mut sorted);
+        counting_sort(edges.iter().map(|edge| self.split(edge)), &mut offsets[1..], &mut sorted);
         Ok(Adjacency { offsets, edges: sorted })
     }
 
@@ -219,12 +220,17 @@ impl Grouping<'_> {
         let size_of = |bucket: usize| tallies.iter().map(|tally| tally[bucket]).sum();
         let sizes: Vec<u64> = (0..packing.buckets).map(size_of).collect();
         let mut offsets = memory::zeroed(self.row_count() + 1)?;
-        let buckets = runs_mut(&mut words, &sizes).zip(super::shuffle::starts(&sizes));
+        let buckets = runs_mut(&mut words, &sizes).zip(starts(&sizes));
         let tasks = buckets.zip(offsets[1..].chunks_mut(1 << packing.row_bits));
         self.threads.map_with(tasks, |copy: &mut Vec<u64>, ((bucket, start), ends)| {
             let copy = memory::scratch(copy, bucket.len())?;
-            copy.iter_mut().zip(streamed(bucket)).for_each(|(place, &word)| *place = word);
-            counting_sort(copy.iter().map(|&word| packing.unpack(word)), start, ends, bucket);
+            // Counting here fills the time that the bucket takes to come from memory.
+            for (place, &word) in copy.iter_mut().zip(streamed(bucket)) {
+                *place = word;
+                ends[packing.unpack(word).0] += 1;
+            }
+            place_counted(copy.iter().map(move |&word| packing.unpack(word)), ends, bucket);
+            ends.iter_mut().for_each(|end| *end += start);
             Ok(())
         })?;
         Ok(Adjacency { offsets, edges: words })
@@ -233,26 +239,6 @@ impl Grouping<'_> {
 
 fn streamed<T>(items: &[T]) -> impl Iterator<Item = &T> {
     items.iter().inspect(|item| prefetch_beyond(*item))
-}
-
-/// Sorts `(row, value)` items stably into `sorted`, which lies at `start` among all edges.
-/// `ends` comes zeroed, and gets where each row ends.
-#[inline(always)]
-pub(super) fn counting_sort(
-    items: impl Iterator<Item = (usize, u64)> + Clone,
-    start: u64,
-    ends: &mut [u64],
-    sorted: &mut [u64],
-) {
-    items.clone().for_each(|(row, _)| ends[row] += 1);
-    let mut position = start;
-    for end in ends.iter_mut() {
-        position += std::mem::replace(end, position);
-    }
-    for (row, value) in items {
-        sorted[(ends[row] - start) as usize] = value;
-        ends[row] += 1;
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A graph spread over ranks, in HPCGraph's layout: loading, building and its exchanges.
 
 mod adjacency;
+mod counting_sort;
 pub mod degrees;
 pub mod destinations;
 pub mod frontier;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::counting_sort::counting_sort;
 use super::ownership::leading_block;
 use super::{Threads, unknown_vertex};
 use crate::error::{Class, Result};
@@ -177,6 +178,6 @@ fn in_ghost_order(mentions: impl Iterator<Item = (u64, u8)> + Clone) -> Result<V
     let ghosts = mentions.filter(|&(_, count)| count > 0);
     let classes = ghosts.map(|(id, count)| (count.leading_zeros() as usize, id));
     let mut ids = memory::zeroed(classes.clone().count())?;
-    super::grouping::counting_sort(classes, 0, &mut [0; u8::BITS as usize], &mut ids);
+    counting_sort(classes, &mut [0; u8::BITS as usize], &mut ids);
     Ok(ids)
 }
