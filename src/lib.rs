@@ -2,7 +2,6 @@
 //!
 //! The C ABI in `abi` is the whole public surface. Each group of modules below uses only itself
 //! and the groups after it.
-#![allow(dead_code, unused_imports)]
 
 mod abi;
 
