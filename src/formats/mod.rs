@@ -23,7 +23,7 @@ mod reader;
 mod row;
 
 pub(crate) use choice::{Text, choose};
-pub(crate) use error::{Cause, Error, Fault};
+pub(crate) use error::{Cause, Fault};
 pub(crate) use header::{Header, Tally};
 pub(crate) use reader::{Reader, Sink, begin, share};
 
