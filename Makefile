@@ -120,6 +120,7 @@ clean:
 # The steps. Each works on one MPI and installs no package.
 
 library:
+	scripts/reuse-crates.sh "build/openmpi-$(BUILD_TYPE)/library/cargo" "$(OUT)/library/cargo"
 	$(CONFIGURE) -S . -B "$(OUT)/library" -DMPI_C_COMPILER=$(MPICC) -DGRAPHCOMM_ADAPTERS=$(ADAPTERS) \
 	  -DCMAKE_INSTALL_PREFIX="$(OUT)/prefix" -DCMAKE_INSTALL_MESSAGE=NEVER $(LIBRARY_OPTIONS)
 	$(BUILD) "$(OUT)/library" --parallel $(JOBS)

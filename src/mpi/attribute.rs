@@ -19,9 +19,9 @@ static DELETIONS: AtomicU64 = AtomicU64::new(0);
 type Question = (c_int, ffi::MPI_Comm, u64);
 
 thread_local! {
-    /// The last value found, and under which key, communicator and count of deletions. MPI's own
-    /// look-up takes as long as a short message.
-    static LAST_FOUND: Cell<Option<(Question, *const ())>> = const { Cell::new(None) };
+    /// The last two values found, and under which key, communicator and count of deletions. MPI's
+    /// own look-up takes as long as a short message, and a neighbour exchange needs two.
+    static LAST_FOUND: Cell<[Option<(Question, *const ())>; 2]> = const { Cell::new([None; 2]) };
 }
 
 /// Each value lives until its communicator is freed or MPI is finalized.
@@ -41,7 +41,7 @@ impl<T: Send + Sync + 'static> Attribute<T> {
         let Some(&Ok(key)) = self.key.get() else { return Ok(None) };
         let question = (key, comm.raw(), DELETIONS.load(Ordering::Acquire));
         let value = match LAST_FOUND.get() {
-            Some((last, value)) if last == question => value,
+            [Some((last, value)), _] | [_, Some((last, value))] if last == question => value,
             _ => look_up(question)?,
         };
         // SAFETY: the value lives as long as the communicator, which outlives `comm`.
@@ -96,6 +96,6 @@ fn look_up(question @ (key, comm, _): Question) -> Result<*const ()> {
     if found == 0 {
         return Ok(ptr::null());
     }
-    LAST_FOUND.set(Some((question, value)));
+    LAST_FOUND.set([Some((question, value)), LAST_FOUND.get()[0]]);
     Ok(value)
 }

@@ -60,8 +60,8 @@ static long long heap_in_use(void) {
   return (long long)heap.uordblks + (long long)heap.hblkhd;
 }
 
-// MPI's pools grow now and then, but a leak shows in every batch. Under LeakSanitizer, whose heap
-// mallinfo2 cannot see, a few rounds are enough.
+// The pools of MPI and of malloc grow for some hundred rounds, but a leak shows in every batch.
+// Under LeakSanitizer, whose heap mallinfo2 cannot see, a few rounds are enough.
 static void check_heap_is_steady(int rounds) {
   enum { BATCHES = 5 };
 #ifdef __SANITIZE_ADDRESS__
@@ -83,6 +83,6 @@ static void check_heap_is_steady(int rounds) {
   model_free(&model);
 }
 
-void test_leaks(void) { check_heap_is_steady(250); }
+void test_leaks(void) { check_heap_is_steady(2500); }
 
 void test_leaks_at_length(void) { check_heap_is_steady(10000); }
