@@ -15,10 +15,10 @@ int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int peer, int ta
   return PMPI_Isend(buffer, count, type, peer, tag, comm, request);
 }
 
-int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
-              MPI_Request *request) {
+int MPI_Recv(void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,
+             MPI_Status *status) {
   record('<', peer);
-  return PMPI_Irecv(buffer, count, type, peer, tag, comm, request);
+  return PMPI_Recv(buffer, count, type, peer, tag, comm, status);
 }
 
 // Compares the traces of ranks 0 and 4, and starts anew.

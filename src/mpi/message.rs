@@ -105,6 +105,17 @@ impl PrivateComm {
         })
     }
 
+    /// Takes a short message that a probe has found. It is all here, so a request would gain nothing.
+    pub fn receive_arrived(&self, peer: usize, tag: Tag, room: &mut [u8]) -> Result<()> {
+        let length = Length::new(room.len(), self.message_limit)?;
+        let (data, peer) = (room.as_mut_ptr().cast(), peer as c_int);
+        // SAFETY: the room has this length.
+        check(unsafe {
+            let status = ffi::RSMPI_STATUS_IGNORE;
+            ffi::MPI_Recv(data, length.count, length.datatype, peer, tag, self.raw(), status)
+        })
+    }
+
     /// Looks for a message from `peer`, or from anyone, and lets MPI make progress.
     pub fn probe(&self, peer: Option<usize>, tag: Tag) -> Result<Option<Arrival>> {
         let mut found = 0;

@@ -98,6 +98,13 @@ impl<B> Drop for Request<B> {
 }
 
 pub(super) fn bytes_in(status: &ffi::MPI_Status) -> Result<usize> {
+    let mut count = 0;
+    // SAFETY: MPI filled the status.
+    check(unsafe { ffi::MPI_Get_count(status, shim::BYTE, &mut count) })?;
+    // That is the cheaper question, but its answer is `MPI_UNDEFINED` beyond an `int`.
+    if let Ok(count) = usize::try_from(count) {
+        return Ok(count);
+    }
     let mut bytes = 0;
     // SAFETY: MPI filled the status.
     check(unsafe { ffi::MPI_Get_elements_x(status, shim::BYTE, &mut bytes) })?;

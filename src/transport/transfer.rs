@@ -7,6 +7,9 @@ use crate::error::{Class, Result};
 use crate::memory::Loan;
 use crate::mpi::{Arrival, PrivateComm, Request};
 
+/// MPI sends this much without a handshake, and a request would cost more than the copy.
+const MOST_EAGER_BYTES: usize = 2048;
+
 pub(super) type Consume<'c> = dyn FnMut(usize, Piece) -> Result<()> + 'c;
 
 pub(super) enum Target<'a> {
@@ -119,6 +122,9 @@ fn receive<'a>(
     consume: &mut Consume,
 ) -> Result<Transfer<'a>> {
     match target {
+        Target::Room(room) if room.len() == len && len <= MOST_EAGER_BYTES => {
+            comm.receive_arrived(source, tags::EXCHANGE, room).map(|()| Transfer::Done)
+        }
         Target::Room(room) if room.len() == len => {
             comm.start_receive(source, tags::EXCHANGE, room).map(Transfer::Receive)
         }
