@@ -139,9 +139,11 @@ static void compare(const char *title, double target, int smallest, void (*ours)
     if (ours == our_changed_update)
       for (int i = 0; i < FLAG_SETS * 2 * n; i++) p.changed[i] = rng_below(&rng, 100) == 0;
     bench_contender who[] = {{"graphcomm", ours, &p}, {"PetscSF", theirs, &p}};
-    bench_row(&table, n, who, 2);
+    // Also writes every page: untouched ones would all be the same cached page of zeros.
     verify(&p, ours);
     verify(&p, theirs);
+    bench_row(&table, n, who, 2);
+    verify(&p, ours);
     problem_free(&p);
   }
   bench_end(&table);
