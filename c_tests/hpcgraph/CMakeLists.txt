@@ -79,3 +79,8 @@ endfunction()
 hpcgraph_throw_tests(c11 hpcgraph_failures)
 
 add_subdirectory(cxx)
+
+graphcomm_program(hpcgraph_bare_structs SOURCES bare_structs.c)
+graphcomm_test(bare_structs PROGRAM hpcgraph_bare_structs RANKS 3 TRANSPORTS shared messages)
+graphcomm_test(unknown_setting PROGRAM hpcgraph_bare_structs RANKS 3
+  ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=no FAILS_WITH "Error: .*GRAPHCOMM_SHARED_MEMORY")

@@ -141,11 +141,7 @@ impl Node<'_> {
                     piece.require_total(child, result.len())?;
                     self.join(so_far, piece.offset, piece.bytes, result)
                 }),
-            SoFar::Own(own) => {
-                context.exchange([], [(child, &mut *result)])?;
-                self.reduction.prepend(&context.comm, own, result)
-            }
-            SoFar::InResult => {
+            _ => {
                 let mut operand = Loan::new(result.len())?;
                 context.exchange([], [(child, &mut *operand)])?;
                 self.join(so_far, 0, &operand, result)

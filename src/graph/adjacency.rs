@@ -28,7 +28,6 @@ pub struct Graph<'a> {
     pub incoming: Rows<'a>,
     pub owned_ids: &'a [u64],
     pub ghost_ids: &'a [u64],
-    pub ghost_owners: &'a [u64],
 }
 
 impl Graph<'_> {

@@ -1,6 +1,5 @@
 //! The ranks that hold a vertex as a ghost, and so must hear of its value.
 
-use super::Graph;
 use crate::memory;
 
 /// Along which edges a value travels.
@@ -8,28 +7,6 @@ use crate::memory;
 pub enum Reach {
     Out,
     Both,
-}
-
-/// The owner of each ghost among `neighbors`, repeats included.
-fn owners<'a>(
-    neighbors: &'a [u64],
-    first_ghost: usize,
-    ghost_owners: &'a [u64],
-) -> impl Iterator<Item = usize> {
-    let ghosts =
-        neighbors.iter().filter_map(move |&index| (index as usize).checked_sub(first_ghost));
-    ghosts.map(|ghost| ghost_owners[ghost] as usize)
-}
-
-/// A vertex's destinations from its edges, repeats included.
-pub fn scan<'a>(
-    graph: &Graph<'a>,
-    vertex: usize,
-    reach: Reach,
-) -> impl Iterator<Item = usize> + 'a {
-    let incoming = if reach == Reach::Both { graph.incoming.of(vertex) } else { &[] };
-    let owners = |neighbors| owners(neighbors, graph.owned_ids.len(), graph.ghost_owners);
-    owners(graph.outgoing.of(vertex)).chain(owners(incoming))
 }
 
 /// For each vertex a bit for each rank: along its out-edges, and along its in-edges.
@@ -88,8 +65,9 @@ impl Part<'_> {
                 row[rank / 8] |= 1 << (rank % 8);
                 row[rank / 8] != before
             };
+            let ghosts = neighbors.iter().filter_map(|&i| (i as usize).checked_sub(first_ghost));
             // Stops once every other rank is there.
-            let found = owners(neighbors, first_ghost, ghost_owners).filter(is_new);
+            let found = ghosts.map(|ghost| ghost_owners[ghost] as usize).filter(is_new);
             found.take(self.ranks - 1).for_each(drop);
         }
     }

@@ -1,7 +1,7 @@
 //! HPCGraph's hash map. Its probe sequence is fixed, as compiled programs carry it inline.
 
 use super::Threads;
-use super::ownership::leading_block;
+use super::ownership::{leading_block, require_memory};
 use crate::error::{Class, Result};
 use crate::memory;
 
@@ -80,6 +80,12 @@ impl Map {
         } else {
             (vertices as usize, false)
         };
+        let beside_map = 3 * size_of_val(owned_ids) as u128;
+        require_memory(
+            beside_map + (capacity * size_of::<Pair>()) as u128,
+            keys as u64,
+            "vertices",
+        )?;
         // Where slots are ids, a block of owned ones is written along with the empty slots.
         let block = if hashing { 0..0 } else { leading_block(owned_ids) };
         let pair = |id| if block.contains(&id) { [id, id - block.start] } else { [EMPTY; 2] };

@@ -6,8 +6,8 @@ use crate::error::{Result, ensure};
 use crate::memory;
 use crate::transport::Context;
 
-/// Two row offsets and a global id: the least that a built graph keeps for each owned vertex.
-const BYTES_PER_VERTEX: u64 = 24;
+/// Two row offsets, a global id and a pair in the map: the least that an owned vertex takes.
+const BYTES_PER_VERTEX: u64 = 40;
 
 /// HPCGraph's blocks wherever they give every rank a vertex, and balanced ones otherwise.
 pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {
@@ -38,13 +38,19 @@ pub fn leading_block(ids: &[u64]) -> Range<u64> {
 
 /// Fails unless this process could hold `owned` vertices.
 pub fn require_room_for(owned: u64) -> Result<()> {
-    let (needed, limit) = (u128::from(owned) * u128::from(BYTES_PER_VERTEX), memory::limit());
+    require_memory(u128::from(owned) * u128::from(BYTES_PER_VERTEX), owned, "vertices")
+}
+
+/// Fails unless this process could have the `bytes` that `count` of these `things` need. Linux
+/// would grant them all the same, and kill the process later.
+pub(super) fn require_memory(bytes: u128, count: u64, things: &str) -> Result<()> {
+    let limit = memory::limit();
     ensure!(
-        needed <= u128::from(limit),
+        bytes <= u128::from(limit),
         NoMem,
-        "the graph does not fit in memory: {owned} vertices on one rank need at least {} MiB, and \
+        "the graph does not fit in memory: {count} {things} on one rank need at least {} MiB, and \
          there are {} MiB",
-        needed >> 20,
+        bytes >> 20,
         limit >> 20
     );
     Ok(())

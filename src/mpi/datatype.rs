@@ -100,6 +100,10 @@ impl Datatype {
     /// Whether `holds` is true of each type that this derived one was built from.
     pub(super) fn all_parts(&self, mut holds: impl FnMut(Self) -> Result<bool>) -> Result<bool> {
         let Envelope { integers, addresses, datatypes, .. } = Envelope::of(self.raw)?;
+        if integers < 0 {
+            // A large-count type, whose recipe we do not read.
+            return Ok(false);
+        }
         let mut parts = Few::from_elem(self.raw, datatypes as usize);
         // SAFETY: the arrays have the lengths that the envelope gave.
         check(unsafe {
@@ -142,9 +146,7 @@ impl Envelope {
         let mut envelope = Self::default();
         let Self { integers, addresses, datatypes, combiner } = &mut envelope;
         // SAFETY: callers in this file pass valid datatypes.
-        check(unsafe {
-            ffi::MPI_Type_get_envelope(raw, integers, addresses, datatypes, combiner)
-        })?;
+        check(unsafe { shim::envelope(raw, integers, addresses, datatypes, combiner) })?;
         Ok(envelope)
     }
 }

@@ -115,12 +115,28 @@ int graphcomm_shim_position(MPI_Datatype datatype) {
   return -1;
 }
 
+/* MPI_Type_get_envelope, which fails fatally on a large-count type: that gets -1 integers here. */
+int graphcomm_shim_envelope(MPI_Datatype datatype, int *integers, int *addresses, int *parts,
+                            int *combiner) {
+#if MPI_VERSION >= 4
+  MPI_Count counts[4] = {0};
+  int code =
+      MPI_Type_get_envelope_c(datatype, counts, counts + 1, counts + 2, counts + 3, combiner);
+  *integers = counts[2] > 0 ? -1 : (int)counts[0];
+  *addresses = (int)counts[1];
+  *parts = (int)counts[3];
+  return code;
+#else
+  return MPI_Type_get_envelope(datatype, integers, addresses, parts, combiner);
+#endif
+}
+
 /* What a datatype holds, or -1 for one that is built from others. */
 int graphcomm_shim_kind(MPI_Datatype datatype) {
   int position = graphcomm_shim_position(datatype);
   if (position >= 0) return (int)datatypes[position].kind;
   int integers, addresses, parts, combiner;
-  MPI_Type_get_envelope(datatype, &integers, &addresses, &parts, &combiner);
+  graphcomm_shim_envelope(datatype, &integers, &addresses, &parts, &combiner);
   if (combiner == MPI_COMBINER_F90_INTEGER) return SIGNED;
   if (combiner == MPI_COMBINER_F90_REAL) return REAL;
   if (combiner == MPI_COMBINER_F90_COMPLEX) return COMPLEX;

@@ -26,6 +26,14 @@ unsafe extern "C" {
     pub safe fn builtin(op: mpi_sys::MPI_Op) -> c_int;
     #[link_name = "graphcomm_shim_position"]
     pub safe fn position(datatype: mpi_sys::MPI_Datatype) -> c_int;
+    #[link_name = "graphcomm_shim_envelope"]
+    pub fn envelope(
+        datatype: mpi_sys::MPI_Datatype,
+        integers: *mut c_int,
+        addresses: *mut c_int,
+        parts: *mut c_int,
+        combiner: *mut c_int,
+    ) -> c_int;
     #[link_name = "graphcomm_shim_kind"]
     pub fn kind(datatype: mpi_sys::MPI_Datatype) -> c_int;
 }

@@ -76,6 +76,8 @@ pub fn exchange(
     let (mut packed, mut gathered, mut messages) = (Vec::new(), Vec::new(), Messages::new());
     let addressed = outgoing.and_then(|outgoing| {
         outgoing.require_targets_below(context.size())?;
+        // Also a rank that packs nothing must be able to unpack.
+        outgoing.shape.datatype.require_packable(&context.comm)?;
         let wire = outgoing.wire_form(context, &mut packed)?;
         address(outgoing.targets, wire, outgoing.shape.wire_len(), &mut gathered, &mut messages)
     });

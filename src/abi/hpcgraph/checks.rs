@@ -9,8 +9,11 @@ use crate::settings::{Environment, Settings};
 
 static ENABLED: AtomicBool = AtomicBool::new(false);
 
-/// The capacity of each queue that we made, by its address: the struct has no field for it.
-static QUEUES: Mutex<BTreeMap<usize, u64>> = Mutex::new(BTreeMap::new());
+/// A queue's capacity, which the struct has no field for, and the size of its block.
+type Queues = BTreeMap<usize, (u64, usize)>;
+
+/// The queues that we made, by address.
+static QUEUES: Mutex<Queues> = Mutex::new(BTreeMap::new());
 
 #[inline]
 pub fn enabled() -> bool {
@@ -29,13 +32,19 @@ pub fn follow(settings: &Settings) {
     ENABLED.store(settings.check, Ordering::Relaxed);
 }
 
-fn queues() -> MutexGuard<'static, BTreeMap<usize, u64>> {
+fn queues() -> MutexGuard<'static, Queues> {
     QUEUES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Changes when the program resizes the queue in place.
+fn block_size(queue: *mut u64) -> usize {
+    // SAFETY: only asked of a live queue at an address that `malloc` gave us.
+    unsafe { libc::malloc_usable_size(queue.cast()) }
 }
 
 pub fn watch_queue(queue: *mut u64, capacity: u64) {
     if enabled() {
-        queues().insert(queue.addr(), capacity);
+        queues().insert(queue.addr(), (capacity, block_size(queue)));
     }
 }
 
@@ -49,7 +58,8 @@ pub fn forget_queue(queue: *mut u64) {
 #[inline]
 pub fn queue_holds(name: &str, queue: *mut u64, len: u64) -> Result<()> {
     if enabled()
-        && let Some(&capacity) = queues().get(&queue.addr())
+        && let Some(&(capacity, size)) = queues().get(&queue.addr())
+        && size == block_size(queue)
     {
         ensure!(len <= capacity, Buffer, "{name} is overrun: {len} entries, room for {capacity}");
     }

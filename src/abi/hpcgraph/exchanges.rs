@@ -13,6 +13,7 @@ use crate::abi::pointers::{array, array_mut, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::frontier::Ghosts;
 use crate::graph::shuffle::{runs, starts, trade_counts, trade_counts_and_sum, trade_runs};
+use crate::memory;
 use crate::transport::Context;
 
 impl mpi_data_t {
@@ -42,7 +43,14 @@ impl mpi_data_t {
                     "the send buffer is overrun: {end} values, room for {room}"
                 );
             }
-            let outgoing = array("the send buffer", outgoing, end)?;
+            let mut outgoing = array("the send buffer", outgoing, end)?;
+            // HPCGraph sends from a copy, so a program may receive into its send buffer.
+            let copy;
+            let (sent, landing) = (outgoing.as_ptr_range(), incoming.cast_const());
+            if sent.start < landing.wrapping_add(arriving as usize) && landing < sent.end {
+                copy = memory::collect(outgoing.iter().copied())?;
+                outgoing = &copy;
+            }
             let incoming = array_mut("the receive buffer", incoming, arriving as usize)?;
             trade_runs(context, places.map(|place| &outgoing[place]), incoming, receiving)?;
             self.describe(counts, receiving)

@@ -83,7 +83,6 @@ impl dist_graph_t {
         }
     }
 
-    #[inline]
     pub(super) unsafe fn view<'a>(&self) -> Result<Graph<'a>> {
         // SAFETY: this file's contract.
         unsafe {
@@ -91,14 +90,12 @@ impl dist_graph_t {
                 let len = offsets.last().map_or(0, |&end| end as usize);
                 Ok(Rows { offsets, edges: array(name, edges, len)? })
             };
-            let ((out_offsets, in_offsets), (ghost_ids, ghost_owners)) =
-                (self.offsets()?, self.ghosts()?);
+            let (out_offsets, in_offsets) = self.offsets()?;
             Ok(Graph {
                 outgoing: rows("g->out_edges", out_offsets, self.out_edges)?,
                 incoming: rows("g->in_edges", in_offsets, self.in_edges)?,
                 owned_ids: self.owned_ids()?,
-                ghost_ids,
-                ghost_owners,
+                ghost_ids: self.ghosts()?.0,
             })
         }
     }

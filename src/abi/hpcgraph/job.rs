@@ -15,6 +15,8 @@ use crate::transport::Context;
 
 /// How long a failed rank waits for the one that reports to end the job.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// Before the first collective call the ranks cannot ask each other, so rank 0 goes first.
+const HEAD_START: Duration = Duration::from_secs(3);
 /// MPICH's launcher drops what it has not yet read when a rank aborts.
 const OUTPUT_DELAY: Duration = Duration::from_millis(50);
 
@@ -99,8 +101,10 @@ fn fail(error: &Error) -> ! {
     static FAILING: Mutex<()> = Mutex::new(());
     let _alone = FAILING.lock();
     let context = Comm::world().and_then(Context::existing).ok().flatten();
-    if let Some(Ok(false)) = context.map(|context| context.claim_last_word()) {
-        std::thread::sleep(PATIENCE);
+    match context.map(|context| context.claim_last_word()) {
+        Some(Ok(false)) => std::thread::sleep(PATIENCE),
+        None if rank_for_messages() != 0 => std::thread::sleep(HEAD_START),
+        _ => {}
     }
     end(format!("Task {} Error: {error}", rank_for_messages()).as_bytes())
 }

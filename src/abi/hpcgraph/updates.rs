@@ -7,9 +7,10 @@ use super::job::{untraced, world};
 use super::structs::{dist_graph_t, mpi_data_t, thread_comm_t};
 use super::tables;
 use super::thread_comm::Value;
-use crate::abi::pointers::{array_mut, non_null, object, shared};
+use crate::abi::pointers::{array, array_mut, non_null, object, shared};
 use crate::error::{Result, ensure};
-use crate::graph::destinations::{Reach, scan};
+use crate::graph::Rows;
+use crate::graph::destinations::Reach;
 
 /// Marks the vertex's destinations in `v_to_rank`, and shows each to `visit` once.
 #[inline(always)]
@@ -47,10 +48,21 @@ unsafe fn scan_destinations(
     ensure!(vertex < owned, Arg, "{vertex} is not the index of one of the {owned} owned vertices");
     // SAFETY: this file's contract.
     let marks = unsafe { cleared(v_to_rank, world()?.size) }?;
-    if g.n_ghost > 0 {
-        // SAFETY: this file's contract.
-        let ranks = scan(&unsafe { g.view() }?, vertex as usize, reach);
-        ranks.filter(|&rank| !std::mem::replace(&mut marks[rank], true)).for_each(visit);
+    if marks.len() == 1 && g.n_ghost == 0 {
+        return Ok(());
+    }
+    // Reads no more of the struct than HPCGraph does, as a program may have filled no more.
+    let directions = [(g.out_degree_list, g.out_edges), (g.in_degree_list, g.in_edges)];
+    for &(offsets, edges) in &directions[..1 + usize::from(reach == Reach::Both)] {
+        // SAFETY: this file's contract; each ghost in the edges has an owner.
+        unsafe {
+            let offsets = array("a degree list", offsets, vertex as usize + 2)?;
+            let edges = array("an edge list", edges, offsets[vertex as usize + 1] as usize)?;
+            let neighbors = Rows { offsets, edges }.of(vertex as usize);
+            let ghosts = neighbors.iter().filter_map(|index| index.checked_sub(owned));
+            let ranks = ghosts.map(|ghost| *g.ghost_tasks.add(ghost as usize) as usize);
+            ranks.filter(|&rank| !std::mem::replace(&mut marks[rank], true)).for_each(&mut *visit);
+        }
     }
     Ok(())
 }
