@@ -157,18 +157,23 @@ static void test_nothing_leaks(void) {
   CHECK((long)mallinfo2().uordblks - heap < 10000 * 8);
 
   // The last plan takes its communicator's private duplicate along, whose handle is then reused.
-  MPI_Fint first_handle = 0;
-  for (int round = 0; round < 20; round++) {
+  enum { ROUNDS = 40 };
+  MPI_Fint handles[ROUNDS];
+  int distinct = 0;
+  for (int round = 0; round < ROUNDS; round++) {
     MPI_Comm comm, probe;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     graphcomm_halo *halo = create_ring(comm, 2);
     MPI_Comm_dup(MPI_COMM_WORLD, &probe);
-    if (round == 0) first_handle = MPI_Comm_c2f(probe);
-    CHECK(labs((long)MPI_Comm_c2f(probe) - first_handle) < 4);
+    handles[distinct] = MPI_Comm_c2f(probe);
+    int first = 0;
+    while (handles[first] != handles[distinct]) first++;
+    distinct += first == distinct;
     MPI_Comm_free(&probe);
     MPI_Comm_free(&comm);
     CHECK_OK(graphcomm_halo_free(&halo));
   }
+  CHECK(distinct < ROUNDS / 4);
   CHECK_EQ(count_rings(), rings);
   CHECK_EQ(count_open_files(), files);
 }
