@@ -84,3 +84,9 @@ graphcomm_program(hpcgraph_bare_structs SOURCES bare_structs.c)
 graphcomm_test(bare_structs PROGRAM hpcgraph_bare_structs RANKS 3 TRANSPORTS shared messages)
 graphcomm_test(unknown_setting PROGRAM hpcgraph_bare_structs RANKS 3
   ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=no FAILS_WITH "Error: .*GRAPHCOMM_SHARED_MEMORY")
+
+graphcomm_program(hpcgraph_pool_size SOURCES pool_size.c)
+graphcomm_test(pool.serial PROGRAM hpcgraph_pool_size RANKS 1 ARGS 0 ENVIRONMENT OMP_NUM_THREADS=1)
+graphcomm_test(pool.nested PROGRAM hpcgraph_pool_size RANKS 1 ARGS 3 ENVIRONMENT OMP_NUM_THREADS=3,2)
+graphcomm_test(pool.chosen PROGRAM hpcgraph_pool_size RANKS 1 ARGS 4
+  ENVIRONMENT OMP_NUM_THREADS=1 GRAPHCOMM_NUM_THREADS=4)

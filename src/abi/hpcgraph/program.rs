@@ -1,6 +1,7 @@
 //! What we know of the program around us: its flags and its OpenMP.
 
 use std::ffi::c_int;
+use std::num::NonZero;
 
 use crate::error::Result;
 use crate::graph::Threads;
@@ -23,13 +24,20 @@ unsafe extern "C" {
     safe fn use_all_places();
 }
 
+/// Linkers drop the OpenMP runtime from a program that calls none of it, but its setting stands.
+fn count_without_openmp() -> usize {
+    let levels = std::env::var("OMP_NUM_THREADS").unwrap_or_default();
+    let outermost = levels.split(',').next().and_then(|count| count.trim().parse().ok());
+    outermost.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
 /// The threads that a build step may use now.
 pub fn threads() -> Result<Threads> {
     let chosen = Environment::of_this_process().positive("GRAPHCOMM_NUM_THREADS")?;
     let count = match (chosen, thread_count()) {
         _ if is_in_parallel() => 1,
         (Some(count), _) => count,
-        (None, 0) => std::thread::available_parallelism().map_or(1, usize::from),
+        (None, 0) => count_without_openmp(),
         (None, count) => count as usize,
     };
     Ok(Threads::new(count, || use_all_places()))
