@@ -60,6 +60,27 @@ pub fn trade_runs<'a, T: Pod>(
     )
 }
 
+/// Collective. [`trade_counts`] and then [`trade_runs`], into what `room_for` gives for those
+/// counts. Short runs follow their counts at once, which saves them a round trip.
+pub fn trade_counts_and_runs<'a, T: Pod>(
+    context: &Context,
+    sending: &[u64],
+    outgoing: impl Iterator<Item = &'a [T]> + Clone,
+    room_for: impl FnOnce(&[u64]) -> Result<&'a mut [T]>,
+) -> Result<PerRank<u64>> {
+    let is_early = |rank, run: &[T]| context.can_send_ahead(rank, size_of_val(run));
+    let early = outgoing.clone().enumerate().filter(|&(rank, run)| is_early(rank, run));
+    let mut receiving: PerRank<u64> = smallvec![0; sending.len()];
+    context.alltoall_ahead_of(
+        sending,
+        &mut receiving,
+        early.map(|(rank, run)| (rank, cast_slice(run))),
+    )?;
+    let late = outgoing.enumerate().map(|(rank, run)| if is_early(rank, run) { &[] } else { run });
+    trade_runs(context, late, room_for(&receiving)?, &receiving)?;
+    Ok(receiving)
+}
+
 /// Collective. Trades runs that lie end to end, for a new array.
 pub fn shuffle<T: Pod>(context: &Context, outgoing: &[T], sending: &[u64]) -> Result<Vec<T>> {
     let receiving = trade_counts(context, sending)?;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 
-use super::Context;
+use super::{Context, PIECE_GRAIN};
 use crate::error::{Class, Result};
 use crate::mpi::{PrivateComm, error_code};
 
@@ -40,13 +40,32 @@ impl Context {
 
     /// Gives each rank its own small item of `outgoing`, and gets one from each.
     pub fn alltoall<T: Pod>(&self, outgoing: &[T], incoming: &mut [T]) -> Result<()> {
+        self.alltoall_ahead_of(outgoing, incoming, [])
+    }
+
+    /// [`Self::alltoall`], followed at once by `messages` that their peers receive in the next
+    /// exchange. Each must be one that [`Self::can_send_ahead`], so that it waits for no receive.
+    pub fn alltoall_ahead_of<'a, T: Pod>(
+        &self,
+        outgoing: &'a [T],
+        incoming: &'a mut [T],
+        messages: impl IntoIterator<Item = (usize, &'a [u8])>,
+    ) -> Result<()> {
         if self.size() > MOST_RANKS_FOR_DIRECT_ALLTOALL {
             return self.comm.start_alltoall(outgoing, incoming)?.wait().map(drop);
         }
         self.exchange(
-            cast_slice(outgoing).chunks(size_of::<T>()).enumerate(),
+            cast_slice(outgoing).chunks(size_of::<T>()).enumerate().chain(messages),
             cast_slice_mut(incoming).chunks_mut(size_of::<T>()).enumerate(),
         )
+    }
+
+    /// True of one piece in a ring, which always has room once the earlier exchanges are over.
+    #[inline]
+    pub fn can_send_ahead(&self, peer: usize, len: usize) -> bool {
+        (1..=PIECE_GRAIN).contains(&len)
+            && self.size() <= MOST_RANKS_FOR_DIRECT_ALLTOALL
+            && self.shares_memory_with(peer)
     }
 
     /// One small item from every rank.

@@ -12,60 +12,63 @@ use super::structs::{dist_graph_t, mpi_data_t, queue_data_t};
 use crate::abi::pointers::{array, array_mut, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::frontier::Ghosts;
-use crate::graph::shuffle::{runs, starts, trade_counts, trade_counts_and_sum, trade_runs};
+use crate::graph::shuffle::{
+    PerRank, runs, starts, trade_counts_and_runs, trade_counts_and_sum, trade_runs,
+};
 use crate::memory;
 use crate::transport::Context;
 
 impl mpi_data_t {
-    /// Sends each rank its run of `outgoing`, and fills `incoming` with the runs of `receiving`.
-    unsafe fn trade<T: Pod>(
-        &self,
-        context: &Context,
-        (outgoing, incoming): (*mut T, *mut T),
-        receiving: &[u64],
-    ) -> Result<()> {
-        let (arriving, room) = (receiving.iter().sum::<u64>(), self.total_recv);
-        ensure!(arriving <= room, Truncate, "{arriving} values arrive, but total_recv is {room}");
+    /// Each rank's run of a send buffer.
+    unsafe fn runs_of<'a, T>(&self, buffer: *const T, ranks: usize) -> Result<PerRank<&'a [T]>> {
         // SAFETY: this file's contract.
         unsafe {
-            let counts = self.sending(context.size())?;
-            let starts = array("comm->sdispls_temp", self.sdispls_temp, context.size())?;
-            let places = starts.iter().zip(counts).map(|(&start, &count)| match count {
-                0 => 0..0,
-                _ => start as usize..start.saturating_add(count) as usize,
-            });
-            let end = places.clone().map(|place| place.end).max().unwrap_or(0);
-            if checks::enabled() {
-                let room = self.total_send as usize;
+            let starts = array("comm->sdispls_temp", self.sdispls_temp, ranks)?;
+            let mut runs = PerRank::new();
+            for (&start, &count) in starts.iter().zip(self.sending(ranks)?) {
+                let (start, room) = (if count == 0 { 0 } else { start }, self.total_send);
+                let end = start.saturating_add(count);
                 ensure!(
-                    end <= room,
+                    end <= room || !checks::enabled(),
                     Buffer,
                     "the send buffer is overrun: {end} values, room for {room}"
                 );
+                runs.push(&array("the send buffer", buffer, end as usize)?[start as usize..]);
             }
-            let mut outgoing = array("the send buffer", outgoing, end)?;
-            // HPCGraph sends from a copy, so a program may receive into its send buffer.
-            let copy;
-            let (sent, landing) = (outgoing.as_ptr_range(), incoming.cast_const());
-            if sent.start < landing.wrapping_add(arriving as usize) && landing < sent.end {
-                copy = memory::collect(outgoing.iter().copied())?;
-                outgoing = &copy;
-            }
-            let incoming = array_mut("the receive buffer", incoming, arriving as usize)?;
-            trade_runs(context, places.map(|place| &outgoing[place]), incoming, receiving)?;
-            self.describe(counts, receiving)
+            Ok(runs)
         }
     }
 
+    /// The part of a receive buffer that runs of these lengths fill.
+    unsafe fn room_in<'a, T>(&self, buffer: *mut T, receiving: &[u64]) -> Result<&'a mut [T]> {
+        let (arriving, room) = (receiving.iter().sum::<u64>(), self.total_recv);
+        ensure!(arriving <= room, Truncate, "{arriving} values arrive, but total_recv is {room}");
+        // SAFETY: this file's contract.
+        unsafe { array_mut("the receive buffer", buffer, arriving as usize) }
+    }
+
     /// The counts are traded anew each time, as programs may change theirs between exchanges.
-    unsafe fn trade_again<T: Pod>(
+    unsafe fn trade<T: Pod>(
         &self,
         context: &Context,
-        buffers: (*mut T, *mut T),
+        outgoing: *mut T,
+        incoming: *mut T,
     ) -> Result<()> {
         // SAFETY: this file's contract.
         unsafe {
-            self.trade(context, buffers, &trade_counts(context, self.sending(context.size())?)?)
+            let sending = self.sending(context.size())?;
+            let mut copy;
+            let mut sent = self.runs_of(outgoing, context.size())?;
+            // HPCGraph sends from a copy, so a program may receive into its send buffer.
+            if outgoing == incoming {
+                copy = memory::with_capacity(sending.iter().sum::<u64>() as usize)?;
+                sent.iter().for_each(|run| copy.extend_from_slice(run));
+                sent = runs(&copy, sending).collect();
+            }
+            let room_for = |receiving: &[u64]| self.room_in(incoming, receiving);
+            let receiving =
+                trade_counts_and_runs(context, sending, sent.iter().copied(), room_for)?;
+            self.describe(sending, &receiving)
         }
     }
 
@@ -109,8 +112,12 @@ impl mpi_data_t {
             let (receiving, global_work) = trade_counts_and_sum(context, sending, work)?;
             self.global_queue_size = global_work;
             self.prepare_to_receive(&receiving, Values::Integer)?;
-            self.trade(context, (self.sendbuf_vert, self.recvbuf_vert), &receiving)?;
-            self.trade(context, (self.sendbuf_data, self.recvbuf_data), &receiving)
+            let ids = (self.sendbuf_vert, self.recvbuf_vert);
+            for (outgoing, incoming) in [ids, (self.sendbuf_data, self.recvbuf_data)] {
+                let sent = self.runs_of(outgoing, context.size())?.into_iter();
+                trade_runs(context, sent, self.room_in(incoming, &receiving)?, &receiving)?;
+            }
+            self.describe(sending, &receiving)
         }
     }
 }
@@ -157,7 +164,7 @@ pub unsafe extern "C" fn exchange_verts_comm(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes a struct with send and receive buffers.
     collective("exchange_verts_comm", |context| unsafe {
         let comm = shared("comm", comm)?;
-        comm.trade_again(context, (comm.sendbuf_vert, comm.recvbuf_vert))
+        comm.trade(context, comm.sendbuf_vert, comm.recvbuf_vert)
     });
 }
 
@@ -167,7 +174,7 @@ pub unsafe extern "C" fn exchange_data(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes a struct with send and receive buffers.
     collective("exchange_data", |context| unsafe {
         let comm = shared("comm", comm)?;
-        comm.trade_again(context, (comm.sendbuf_data, comm.recvbuf_data))
+        comm.trade(context, comm.sendbuf_data, comm.recvbuf_data)
     });
 }
 
@@ -177,7 +184,7 @@ pub unsafe extern "C" fn exchange_data_flt(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes a struct with send and receive buffers.
     collective("exchange_data_flt", |context| unsafe {
         let comm = shared("comm", comm)?;
-        comm.trade_again(context, (comm.sendbuf_data_flt, comm.recvbuf_data_flt))
+        comm.trade(context, comm.sendbuf_data_flt, comm.recvbuf_data_flt)
     });
 }
 
