@@ -3,13 +3,17 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../common.sh"
 export LC_ALL=C
 
+# The rest of these mangled names spells out MPI_Comm, which differs between MPIs.
+takes_communicator='_Z[0-9]+((NBC_Comm|ompi_comm)_neighbors(_count)?|create_proclists_from_mpi_comm_topology)'
+
 symbol_facts() {
   local library table
   for library in "$libdir"/libgraphcomm*.so.[0-9]* "$libdir/libgraphcomm_forwarders.a"; do
     table=--dynamic
     [[ $library != *.a ]] || table=--extern-only
     nm --portability --defined-only $table "$library" |
-      awk -v file="${library##*/}" 'NF > 1 { print file ": symbol " $1 }'
+      awk -v file="${library##*/}" 'NF > 1 { print file ": symbol " $1 }' |
+      sed -E "s/($takes_communicator).*/\1/"
   done
 }
 
