@@ -1,12 +1,12 @@
 # Draws docs/performance.svg from the results of `make bench`:
 #
 #   gnuplot -c bench/plot.gp build/openmpi-Release/bench/results.csv >docs/performance.svg
-set terminal svg size 960,620 font "sans,12" background "white"
+set terminal svg size 1200,720 font "sans,12" background "white"
 set datafile separator ","
 set multiplot layout 2,3
 set logscale xy
 set grid
-set key top left reverse Left
+set key top left reverse Left samplen 2
 set format x "%.0s%c"
 set xtics 100
 set ylabel "microseconds"

@@ -1,1 +1,1 @@
-#include "hpcgraph/dist_graph.h"
+#include "hpcgraph/dist_graph.inc"

@@ -1,1 +1,1 @@
-#include "hpcgraph/fast_map.h"
+#include "hpcgraph/fast_map.inc"

@@ -1,4 +1,4 @@
-#include "hpcgraph/fast_map.h"
+#include "hpcgraph/fast_map.inc"
 
 /* C++ objects have these inline. */
 HIDDEN uint64_t mult_hash(fast_map *map, uint64_t key) { return graphcomm_hpc_mult_hash(map, key); }

@@ -1,1 +1,1 @@
-#include "hpcgraph/io_pp.h"
+#include "hpcgraph/io_pp.inc"

@@ -1,1 +1,1 @@
-#include "hpcgraph/util.h"
+#include "hpcgraph/util.inc"
