@@ -2,7 +2,7 @@
 // In C, because it consists of weak references and aliases, which stable Rust lacks.
 #include <graphcomm/graphcomm.h>
 
-_Static_assert(sizeof(MPI_Fint) == sizeof(int),
+_Static_assert(_Generic((MPI_Fint)0, int : 1, default : 0),
                "Fortran's INTEGER arrays are passed on as they are");
 
 // MPI_UNWEIGHTED and MPI_WEIGHTS_EMPTY are variables in Fortran, known only by their addresses.

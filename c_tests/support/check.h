@@ -116,7 +116,7 @@ static inline bool check_bytes(const void *got, const void *want, size_t size, c
   check_count();
   if (size == 0 || memcmp(got, want, size) == 0) return true;
   size_t at = 0;
-  while (at + 1 < size && ((const char *)got)[at] == ((const char *)want)[at]) at++;
+  while (at + 1 < size && memcmp((const char *)got + at, (const char *)want + at, 1) == 0) at++;
   check_fail(file, line, "%s differs at byte %zu of %zu", text, at, size);
   return false;
 }

@@ -58,6 +58,9 @@ graphcomm_test(recompile PROGRAM hpcgraph_recompile RANKS 1 3 ARGS ${everything}
 hpcgraph_old_header_routes(minimal "${old_headers}")
 if(GRAPHCOMM_SHARED_DIR)
   hpcgraph_old_header_routes(original "${GRAPHCOMM_SHARED_DIR}/reference/hpcgraph" OLD_EXCHANGES)
+  # The original's header is not ours to lint; the same sources are linted with the minimal one.
+  set_target_properties(hpcgraph_old_object_original hpcgraph_relink_original PROPERTIES
+    EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(hpcgraph_relink_original PRIVATE -Wno-unused-parameter)
 else()
   add_test(NAME hpcgraph.relink.original
