@@ -104,7 +104,7 @@ void build(const Serial &serial, const Graph &graph) {
   edges.n_offset = serial.n * procid / nprocs;
   edges.n_local = serial.n * (procid + 1) / nprocs - edges.n_offset;
   edges.m_local_read = procid == 0 ? edges.m : 0;
-  edges.gen_edges = static_cast<uint64_t *>(malloc(edges.m * sizeof(Edge)));
+  edges.gen_edges = static_cast<uint64_t *>(malloc(edges.m * 2 * sizeof(uint64_t)));
   memcpy(edges.gen_edges, serial.edges.data(), edges.m * sizeof(Edge));
   init_comm_data(graph.comm);
   exchange_out_edges(&edges, graph.comm);
