@@ -12,6 +12,8 @@ find_package(Boost QUIET)
 if(Boost_FOUND)
   graphcomm_program(collectives_builders SOURCES builders.cpp LINK GraphComm::graphcomm Boost::boost)
   target_include_directories(collectives_builders PRIVATE "${GraphComm_INCLUDE_DIR}/graphcomm/mpib")
+  # Under the sanitizers, gcc 12 gives this warning falsely inside Boost.
+  target_compile_options(collectives_builders PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   graphcomm_test(builders PROGRAM collectives_builders RANKS 1 2 7)
 else()
   message(NOTICE "Boost is missing, so the tests of MPIBlib's builders are skipped")

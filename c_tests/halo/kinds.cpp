@@ -84,7 +84,8 @@ template <size_t A, size_t B, size_t Extent> Kind maps(const char *name, MPI_Dat
 } // namespace
 
 const std::vector<Kind> &kinds() {
-  static const std::vector<Kind> all = {
+  // Never destroyed, like the handles in it, so that a leak checker still finds their owner.
+  static const std::vector<Kind> &all = *new std::vector<Kind>{
       {"double sum", MPI_DOUBLE, MPI_SUM, 8, span(0, 8), fill_real<double, 1>, add<double, 1>},
       {"float sum", MPI_FLOAT, MPI_SUM, 4, span(0, 4), fill_real<float, 1>, add<float, 1>},
       {"int min", MPI_INT, MPI_MIN, 4, span(0, 4), nullptr, keep_least<int>},
