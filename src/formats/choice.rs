@@ -3,9 +3,8 @@
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::error::{Cause, Fault, quoted};
+use super::layout::Layout;
 use super::{dimacs, input, matrix_market, row};
 
 const BLOCK: u64 = 4096;
@@ -52,26 +51,25 @@ pub(crate) fn choose(
         name => Some(syntax_of(name).ok_or_else(|| Fault::of_file(unknown_setting(setting)))?),
     };
     let compressed = input::is_compressed(path);
-    let raw = first_block(file.by_ref())?;
+    let plain_from = input::plain_from(&first_block(file.by_ref())?, compressed);
     file.rewind()?;
     let block = first_block(input::decode(file.by_ref(), compressed))?;
     file.rewind()?;
+    let is_text = is_plain_text(&block, plain_from.is_none() && !compressed);
     let syntax = match forced {
         Some(syntax) => Some(syntax),
-        None => by_name_and_block(&extension(path, compressed), &block, compressed)
+        None => by_name_and_block(&extension(path, compressed), &block, is_text, compressed)
             .map_err(Fault::of_file)?,
     };
-    let (encoding, mark_length) = Encoding::for_bom(&raw).unwrap_or((UTF_8, 0));
-    let plain_from = (!compressed && encoding == UTF_8).then_some(mark_length as u64);
     Ok(syntax.map(|syntax| Text { syntax, compressed, plain_from }))
 }
 
 fn by_name_and_block(
     extension: &str,
     block: &[u8],
+    is_text: bool,
     compressed: bool,
 ) -> Result<Option<Syntax>, Cause> {
-    let is_text = is_plain_text(block);
     match (syntax_of(extension.as_bytes()), declared_syntax(block)) {
         (Some(Syntax::EdgeList), Some(declared)) => Err(format!(
             "the name says edge list, but the text has the header of another format: rename it, or set GRAPHCOMM_FORMAT={}",
@@ -100,17 +98,24 @@ fn extension(path: &Path, compressed: bool) -> String {
     name.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Binary ids below 2^29 always hold a control byte. Larger ones are rarely UTF-8, while text in
-/// an old code page is mostly so, or begins with a comment.
-fn is_plain_text(block: &[u8]) -> bool {
-    let not_utf8 = String::from_utf8_lossy(block).matches(char::REPLACEMENT_CHARACTER).count();
+/// Binary ids below 2^29 always hold a control byte, and larger ones are rarely UTF-8. Read as
+/// UTF-16, they are rarely ASCII.
+fn is_plain_text(block: &[u8], was_utf16: bool) -> bool {
+    let is_odd =
+        |letter: char| letter == char::REPLACEMENT_CHARACTER || was_utf16 && !letter.is_ascii();
+    let odd = String::from_utf8_lossy(block).matches(is_odd).count();
+    let has_an_edge = || lines(block).any(|line| Layout::guess(line).is_some());
     !block.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
-        && (not_utf8 * 8 <= block.len() || row::is_comment(block))
+        && (odd * 8 <= block.len() || row::is_comment(block) || has_an_edge())
+}
+
+fn lines(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+    block.split(|byte| b"\r\n".contains(byte))
 }
 
 /// The format that the text itself claims to be.
 fn declared_syntax(block: &[u8]) -> Option<Syntax> {
-    block.split(|byte| b"\r\n".contains(byte)).find_map(|line| {
+    lines(block).find_map(|line| {
         if matrix_market::is_banner(line) {
             Some(Syntax::MatrixMarket)
         } else {

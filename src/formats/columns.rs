@@ -14,24 +14,39 @@ const NAMES: [(&[&str], &[&str]); 7] = [
     (&["origin"], &["destination", "dest"]),
     (&["from"], &["to"]),
 ];
-/// Names of a first column that may well not be the source.
-const NOT_SOURCES: [&str; 9] =
-    ["id", "index", "edge", "edgeid", "weight", "value", "time", "timestamp", "date"];
+/// Names of a column that may well not be the source.
+const NOT_SOURCES: [&str; 10] =
+    ["id", "index", "rowid", "edge", "edgeid", "weight", "value", "time", "timestamp", "date"];
 
 /// The layout of `line`, if the `header` above it names the source and the target.
 pub(super) fn named(header: &[u8], line: &[u8]) -> Option<Layout> {
     Separator::ALL.into_iter().find_map(|separator| {
-        let names = names(header, line, separator);
-        // Blanks also separate the words of a title, so those must match the columns in number.
-        let columns = find_pair(&names).filter(|&columns| {
+        let (names, width) = (names(header, line, separator), separator.cells(line).count());
+        // Blanks also separate the words of a title, and those of a label in the row.
+        let columns = pairs(&names).next().filter(|&columns| {
             separator != Separator::Blanks
                 || columns == Layout::FIRST_TWO
-                || names.len() == separator.cells(line).count()
+                || names.len() == width
+                || names.len() < width && has_only_usual_names_before(columns, &names)
         })?;
         let mut layout = Layout::of(line, separator, columns);
         layout.tabs_align &= names.len() == 2;
         Some(layout)
     })
+}
+
+/// Another layout than the `guess`, if a `comment` is plainly a header row and no sentence.
+pub(super) fn named_in_comment(comment: &[u8], line: &[u8], guess: Layout) -> Option<Layout> {
+    let names = names(comment, line, guess.separator);
+    let columns = pairs(&names).next().filter(|&columns| columns != guess.columns)?;
+    (names.len() == guess.separator.cells(line).count()
+        && has_only_usual_names_before(columns, &names))
+    .then(|| Layout::of(line, guess.separator, columns))
+}
+
+fn has_only_usual_names_before(columns: [usize; 2], names: &[String]) -> bool {
+    let mut before = names.iter().enumerate().take(columns[0].max(columns[1]));
+    before.all(|(column, name)| columns.contains(&column) || NOT_SOURCES.contains(&name.as_str()))
 }
 
 /// The layout of `line`, whose first two cells are numbers, under a `header` with names of its own.
@@ -40,20 +55,44 @@ pub(super) fn unnamed(header: &[u8], line: &[u8], guess: Layout) -> Result<Layou
     if guess.separator.cells(line).count() != names.len() {
         return Ok(guess);
     }
-    match &names[..] {
-        [first, second, third, ..]
-            if is_index(first) && !second.is_empty() && !third.is_empty() =>
-        {
-            Ok(Layout::of(line, guess.separator, [1, 2]))
-        }
+    let indices = names.iter().take_while(|name| is_index(name)).count();
+    match &names[indices..] {
         [first, _, third, ..] if NOT_SOURCES.contains(&first.as_str()) && !third.is_empty() => {
             Err(format!(
                 "the header {} does not show which columns hold the ids: name them source and target",
                 quoted(header)
             ))
         }
+        [_, second, ..] if indices > 0 && !second.is_empty() => {
+            Ok(Layout::of(line, guess.separator, [indices, indices + 1]))
+        }
         _ => Ok(guess),
     }
+}
+
+/// Why the ids may stand elsewhere than the `layout` says, going by a header row or a comment.
+pub(super) fn doubt(header: &[u8], line: &[u8], layout: Layout, is_row: bool) -> Option<Cause> {
+    let names = names(header, line, layout.separator);
+    let width = layout.separator.cells(line).count();
+    let named: Vec<_> = pairs(&names).chain(pairs_by_prefix(&names)).collect();
+    let is_ours = named.contains(&layout.columns);
+    let reason = if is_row && is_ours && names.len() + 1 == width {
+        "has one name fewer than the rows have cells, so the first cell may be a row label"
+    } else if names.len() == width
+        && named
+            .iter()
+            .any(|&pair| pair != layout.columns && (!is_ours || pair == Layout::FIRST_TWO))
+    {
+        "suggests that the ids stand in other columns"
+    } else {
+        return None;
+    };
+    let [source, target] = layout.columns.map(|column| column + 1);
+    Some(format!(
+        "{} {reason}; columns {source} and {target} are read: to choose, give every column a name \
+         in a header row, with source and target for the ids",
+        quoted(header)
+    ))
 }
 
 /// The name of each column of `line`, as lower-case letters and digits.
@@ -70,25 +109,42 @@ fn names(header: &[u8], line: &[u8], separator: Separator) -> Vec<String> {
     names
 }
 
-/// R quotes its row labels and pandas indents the header over them; neither gives them a name.
+/// R quotes its row labels, which count from 1, and pandas indents the header over them. Neither
+/// gives them a name.
 fn has_row_label(header: &[u8], line: &[u8], separator: Separator) -> bool {
     let quotes: Vec<_> =
         separator.cells(line).take(2).map(|cell| cell.starts_with(b"\"")).collect();
-    quotes == [true, false] || (header.starts_with(b" ") && line.starts_with(b"0 "))
+    let is_indented = header.starts_with(b" ") && line.first().is_some_and(u8::is_ascii_digit);
+    quotes == [true, false]
+        || separator == Separator::Blanks && (is_indented || line.starts_with(b"\"1\""))
 }
 
-/// pandas leaves its index without a name, and calls it `Unnamed: 0` when the file is saved again.
+/// pandas leaves its index without a name. Each time that the file is read and saved again, the
+/// old index stays, as `Unnamed: 0`, `Unnamed: 0.1` and so on.
 fn is_index(name: &str) -> bool {
-    name.is_empty() || name == "unnamed0"
+    name.is_empty() || name.starts_with("unnamed0")
 }
 
-fn find_pair(names: &[String]) -> Option<[usize; 2]> {
+/// The columns of each source and target that are named, the likeliest first.
+fn pairs(names: &[String]) -> impl Iterator<Item = [usize; 2]> {
     let find = |wanted: &[&str]| {
         names
             .iter()
             .position(|name| wanted.contains(&name.as_str()) || wanted.contains(&stem(name)))
     };
-    NAMES.iter().find_map(|(sources, targets)| Some([find(sources)?, find(targets)?]))
+    NAMES.iter().filter_map(move |(sources, targets)| Some([find(sources)?, find(targets)?]))
+}
+
+/// Such as `from_addr` and `to_addr`. They may as well be `from_year` and `to_year`.
+fn pairs_by_prefix(names: &[String]) -> impl Iterator<Item = [usize; 2]> {
+    const PREFIXES: [[&str; 2]; 3] = [["source", "target"], ["src", "dst"], ["from", "to"]];
+    PREFIXES.into_iter().filter_map(|prefixes| {
+        let [source, target] =
+            prefixes.map(|it| names.iter().position(|name| name.starts_with(it)));
+        let (source, target) = source.zip(target)?;
+        (names[source][prefixes[0].len()..] == names[target][prefixes[1].len()..])
+            .then_some([source, target])
+    })
 }
 
 /// `fromnodeid` is `from`.

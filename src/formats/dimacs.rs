@@ -39,6 +39,7 @@ pub(super) fn arc(line: &[u8]) -> Result<Option<[u64; 2]>, Cause> {
         columns: [1, 2],
         tabs_align: false,
         three_decimals: false,
+        indented_width: None,
     }
     .ids(line)
 }

@@ -5,10 +5,11 @@
 use std::io::Read;
 
 use super::error::{Fault, quoted};
-use super::header::{self, Body, Remarks, TITLE_LIMIT};
+use super::header::{self, Body, TITLE_LIMIT};
 use super::layout::Layout;
 use super::lines::{Line, Lines};
 use super::pairs::{Kind, Pairs};
+use super::remarks::Remarks;
 use super::row::{self, Separator};
 use super::{columns, number};
 
@@ -18,18 +19,28 @@ struct Title {
     number: u64,
 }
 
+impl Title {
+    fn within_comment(line: Line) -> Option<Self> {
+        let marker = line.text.iter().take_while(|byte| b"#%/".contains(byte)).count();
+        let text = line.text[marker..].trim_ascii_start();
+        (marker > 0 && !is_rule(text)).then(|| Self { text: text.to_vec(), number: line.number })
+    }
+}
+
 /// Leaves `lines` at the first edge.
 pub(super) fn read_header(
     lines: &mut Lines<impl Read>,
     vertex_limit: u64,
     remarks: &mut Remarks,
 ) -> Result<Body, Fault> {
-    let mut titles = Vec::new();
+    let (mut titles, mut comment) = (Vec::new(), None);
     while titles.len() <= TITLE_LIMIT {
         let Some(line) = lines.next()? else { break };
         if row::is_void(line.text) || is_rule(line.text) {
-            note_comment(line, remarks);
+            remarks.note_comment(line);
+            comment = Title::within_comment(line).or(comment);
         } else if let Some(layout) = first_edge(line, &titles)? {
+            let layout = reconsider(layout, line, titles.last(), comment.as_ref(), remarks);
             lines.put_back();
             return Ok(Body::Pairs(Pairs { layout, kind: Kind::List { vertex_limit } }));
         } else {
@@ -69,6 +80,27 @@ fn first_edge(line: Line, titles: &[Title]) -> Result<Option<Layout>, Fault> {
             .map(Some)
             .map_err(|cause| Fault::at(header.number, cause))
     })
+}
+
+/// Without a header row, the last `comment` may be one, as NumPy writes it. Notes what stays doubtful.
+fn reconsider(
+    mut layout: Layout,
+    line: Line,
+    header: Option<&Title>,
+    comment: Option<&Title>,
+    remarks: &mut Remarks,
+) -> Layout {
+    if header.is_none() {
+        remarks.note_bare_first_row(line);
+        let named = comment.and_then(|it| columns::named_in_comment(&it.text, line.text, layout));
+        layout = named.unwrap_or(layout);
+    }
+    if let Some(title) = header.or(comment)
+        && let Some(cause) = columns::doubt(&title.text, line.text, layout, header.is_some())
+    {
+        remarks.doubt(title.number, cause);
+    }
+    layout
 }
 
 /// Tells `1 x` and `x 1` from `2024 citation graph` and `Nodes: 7`, by comparing with a true `edge`.
@@ -128,26 +160,4 @@ fn as_bad_edge(title: &Title) -> Fault {
         .err()
         .unwrap_or_else(|| format!("{} is not an edge", quoted(text)));
     Fault::at(title.number, format!("{cause} (if this row is a title, begin it with #)"))
-}
-
-/// Looks for SNAP's `# Nodes: 7 Edges: 9`, and KONECT's `% sym unweighted` with `% 9 7 7` below it.
-fn note_comment(line: Line, remarks: &mut Remarks) {
-    let Some((marker, text)) = line.text.split_first() else { return };
-    let words: Vec<_> = row::words(text).take(5).collect();
-    let count = match (marker, line.number, &words[..]) {
-        (b'#', _, [b"Nodes:", _, b"Edges:", count]) | (b'%', 2, [count, _, _]) => count,
-        (b'%', 1, [kind @ (b"sym" | b"bip"), ..]) => {
-            let warning = if *kind == b"sym" {
-                "the graph is marked undirected, but each line is read as one directed edge"
-            } else {
-                "the graph is marked bipartite, but ids are read as written, so equal ids on the two sides are one vertex"
-            };
-            remarks.warning = Some(Fault::at(1, warning));
-            return;
-        }
-        _ => return,
-    };
-    if let Ok(count) = number::whole(count, "count") {
-        remarks.edge_count = Some((line.number, count));
-    }
 }

@@ -6,6 +6,7 @@ use super::error::{Cause, Fault};
 use super::lines::{Line, Lines};
 use super::metis::Adjacency;
 use super::pairs::Pairs;
+use super::remarks::Remarks;
 use super::{number, row};
 
 /// What a stretch of a file held. Tallies of neighbouring stretches add up with `then`.
@@ -78,13 +79,6 @@ pub(super) enum Body {
     Adjacency(Adjacency),
 }
 
-/// What comments claim. The edges are read as written whatever they say, so they can only warn.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Remarks {
-    pub(super) edge_count: Option<(u64, u64)>,
-    pub(super) warning: Option<Fault>,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub(super) body: Body,
@@ -120,14 +114,7 @@ impl Header {
 
     /// Reasons to think that the graph as written is not the one that was meant.
     pub(crate) fn warnings(&self, total: Tally) -> impl Iterator<Item = Fault> {
-        let miscount = self.remarks.edge_count.filter(|&(_, count)| count != total.edges);
-        let miscount = miscount.map(|(line, count)| {
-            Fault::at(
-                line,
-                format!("this comment counts {count} edges, but the file has {}", total.edges),
-            )
-        });
-        self.remarks.warning.clone().into_iter().chain(miscount)
+        self.remarks.warnings(total.edges)
     }
 }
 

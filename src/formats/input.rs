@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
@@ -15,6 +16,12 @@ pub(super) fn open(path: &Path) -> Result<File, Fault> {
 
 pub(super) fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Where the text begins in a file that starts with `raw`, if [`decode`] leaves its bytes as they are.
+pub(super) fn plain_from(raw: &[u8], compressed: bool) -> Option<u64> {
+    let (encoding, mark_length) = Encoding::for_bom(raw).unwrap_or((UTF_8, 0));
+    (!compressed && encoding == UTF_8).then_some(mark_length as u64)
 }
 
 pub(super) fn decode<'a>(bytes: impl Read + 'a, compressed: bool) -> impl Read + 'a {

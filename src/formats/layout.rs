@@ -13,6 +13,8 @@ pub(super) struct Layout {
     pub(super) tabs_align: bool,
     /// Whether `15.000` is 15, as `%.3f` writes it. Otherwise it may just as well be 15000.
     pub(super) three_decimals: bool,
+    /// The number of cells in a first row whose leading tab was taken for an indent.
+    pub(super) indented_width: Option<usize>,
 }
 
 impl Layout {
@@ -27,6 +29,9 @@ impl Layout {
                 && separator.cells(line.trim_ascii_end()).count() == 2
                 && columns == Self::FIRST_TWO,
             three_decimals: false,
+            indented_width: (separator == Separator::Blanks && line.starts_with(b"\t"))
+                .then(|| Separator::Tab.cells(line).count())
+                .filter(|&width| width > 2),
         };
         layout.three_decimals = layout.cells(line).iter().all(|cell| cell.ends_with(b".000"));
         layout
@@ -64,6 +69,7 @@ impl Layout {
         let [source, target] = self.cells(line);
         let ids = [self.id(source, "source id")?, self.id(target, "target id")?];
         self.check_quotes(line)?;
+        self.check_indent(line)?;
         Ok(Some(ids))
     }
 
@@ -94,6 +100,19 @@ impl Layout {
             "{} could be a comment or an edge: delete the line or its first character",
             quoted(line)
         ))
+    }
+
+    /// A row that fills the first row's indent shows that it was an empty cell.
+    fn check_indent(&self, line: &[u8]) -> Result<(), Cause> {
+        let fills = |width| !line.starts_with(b"\t") && Separator::Tab.cells(line).count() == width;
+        if self.indented_width.is_some_and(fills) {
+            return Err(
+                "the first row lacks this row's first cell: fill it in, or if that row is a \
+                        header, name its columns source and target"
+                    .into(),
+            );
+        }
+        Ok(())
     }
 
     /// The rest of a cell that runs over several lines could pass for an edge.

@@ -20,6 +20,7 @@ mod pairs;
 pub(crate) mod parts;
 mod plain;
 mod reader;
+mod remarks;
 mod row;
 
 pub(crate) use choice::{Text, choose};

@@ -64,6 +64,7 @@ impl Pairs {
     ) -> usize {
         let prefix = match (self.kind, self.layout.columns) {
             (Kind::Arcs { .. }, _) => Prefix::Tag,
+            _ if self.layout.indented_width.is_some() => return 0,
             (_, Layout::FIRST_TWO) => Prefix::Nothing,
             (_, [1, 2]) => Prefix::Index,
             _ => return 0,

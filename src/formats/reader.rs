@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::choice::{Syntax, Text};
 use super::error::{Cause, Fault};
-use super::header::{Body, Header, Remarks, Tally};
+use super::header::{Body, Header, Tally};
 use super::lines::Lines;
+use super::remarks::Remarks;
 use super::{dimacs, edge_list, input, matrix_market, metis};
 
 /// Takes edges as source, target, source, target.

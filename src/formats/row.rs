@@ -15,15 +15,25 @@ pub(super) fn is_void(line: &[u8]) -> bool {
 
 /// A line that starts with `#`, `%` or `//`, but not with a spreadsheet's mark for a failed formula.
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    const FAILED_FORMULAS: [&[u8]; 7] =
-        [b"#N/A", b"#REF!", b"#DIV/0!", b"#VALUE!", b"#NAME?", b"#NUM!", b"#NULL!"];
     let line = line.trim_ascii_start();
     let line = line.strip_prefix(b"\"").unwrap_or(line);
     match line {
-        [b'#', ..] => !FAILED_FORMULAS.iter().any(|mark| line.starts_with(mark)),
+        [b'#', text @ ..] => !is_failed_formula(text),
         [b'%', ..] | [b'/', b'/', ..] => true,
         _ => false,
     }
+}
+
+/// Whether the `text` after a `#` is `REF!`, `NAME?`, `N/A` or the like, in any language.
+fn is_failed_formula(text: &[u8]) -> bool {
+    const NOT_AVAILABLE: [&str; 8] = ["N/A", "N/B", "N/D", "NV", "I/T", "Н/Д", "YOK", "HIÁNYZIK"];
+    let (mark, rest) = text.split_at(text.iter().take_while(|&&byte| !is_filler(byte)).count());
+    let is_mark = match mark {
+        [_, _, .., b'!' | b'?'] => !mark.iter().any(u8::is_ascii_lowercase),
+        _ => NOT_AVAILABLE.iter().any(|known| known.as_bytes() == mark),
+    };
+    let goes_on_in_words = matches!(rest, [b' ', next, ..] if next.is_ascii_alphabetic());
+    is_mark && !goes_on_in_words
 }
 
 fn is_filler(byte: u8) -> bool {

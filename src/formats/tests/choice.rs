@@ -33,6 +33,12 @@ fn other_files_are_text_only_if_their_first_block_is() {
         assert_eq!(syntax("g.graph", &binary(&[first, 1]), ""), None, "{first}");
     }
     assert_eq!(syntax("g.graph", &binary(&[u32::MAX, u32::MAX - 1]), ""), None);
+    assert_eq!(syntax("g.bin", &binary(&[0x20_feff, 0x20_ff00]), ""), None);
+    assert_eq!(syntax("g.dat", b"1 2 \xcc\xee\xf1\xea\xe2\xe0\n", ""), Some(Syntax::EdgeList));
+    assert_eq!(
+        syntax("g.dat", &utf16("1 2 北京市\n", u16::to_le_bytes), ""),
+        Some(Syntax::EdgeList)
+    );
     assert_fault(choose("g.bin.gz", &gzip(&binary(&[1, 2])), ""), None, "unpack");
     assert_fault(choose("g.txt.bz2", b"BZh91AY&SY\0\x01", ""), None, "unpack");
 }

@@ -35,6 +35,8 @@ fn separators_quotes_and_line_ends() {
         "1,2,a;b\n30,4,c\n",
         "1\t2 # first\n// next\n% next\n30\t4 # \"last\n",
         "1 2\n30,4\n",
+        "\t1\t2\n\t30\t4\n",
+        "#!/usr/bin/env plot\n1 2\n#TODO! check\n#Really?\n30 4\n",
         "1.000000000000000000e+00 2.0\n3e1 +4\n",
         "1.0,2.0\n3.000000000000000000e+01,4.000000000000000000e+00\n",
         "1.000 2.000\n30.000 4.000\n",
@@ -70,6 +72,15 @@ fn a_header_row_says_where_the_ids_are() {
         "Unnamed: 0,a,b\n0,1,2\n1,30,4\n",
         "   a  b\n0  1  2\n1 30  4\n",
         "\"from\" \"to\"\n\"1\" 1 2\n\"2\" 30 4\n",
+        ",Unnamed: 0,a,b\n0,0,1,2\n1,1,30,4\n",
+        ",Unnamed: 0.1,Unnamed: 0,a,b\n0,0,0,1,2\n1,1,1,30,4\n",
+        " source target\n17 1 2\n5 30 4\n",
+        "\"from\" \"to\"\n\"1\" \"1\" \"2\"\n\"2\" \"30\" \"4\"\n",
+        "time source target label\n5 1 2 big cat\n6 30 4 dog\n",
+        "target source\n2 1 7\n4 30 7\n",
+        "# time source target\n100 1 2\n101 30 4\n",
+        "# A graph\n#target,source\n# ---\n2,1\n4,30\n",
+        "# edges from to\n1 2 7\n30 4 7\n",
         "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",30,4\n",
     ]);
 }
@@ -94,6 +105,9 @@ fn a_bad_first_row_is_no_title() {
         ("source,target\nalice,bob\n3,4\n", 2, "names"),
         ("source\ttarget\tweight\n1\t\t5\n", 2, "target id is missing"),
         ("id,a,b\n0,1,2\n", 1, "name them source and target"),
+        (",rowid,a,b\n0,0,1,2\n", 1, "name them source and target"),
+        ("#NV;2\n3;4\n", 1, "\"#NV\""),
+        ("\t0\t1\n0\t5\t7\n", 2, "lacks this row's first cell"),
     ]);
     assert_fault(read("g.txt", "a b\n".repeat(1000)), Some(1), "names");
 }
@@ -108,6 +122,9 @@ fn a_bad_later_row_is_never_skipped() {
         ("1 2\n3 4.05\n", 2, "fractional"),
         ("1 2\nsource target\n", 2, "names"),
         ("1,2\n#N/A,4\n", 2, "\"#N/A\""),
+        ("1;2\n#BEZUG!;4\n", 2, "\"#BEZUG!\""),
+        ("1\t2\n#¡VALOR!\t4\n", 2, "VALOR!"),
+        ("1,2\n#ERROR!,#ERROR!\n", 2, "\"#ERROR!\""),
         ("1,2,3\n4,,5\n", 2, "target id is missing"),
         ("1\t2\t3\n\t4\t5\n", 2, "source id is missing"),
         ("1,2\n\"1,200\",3\n", 2, "thousands separator"),
@@ -151,7 +168,7 @@ fn the_fast_path_reads_ids_of_every_length() {
 }
 
 #[test]
-fn comments_that_disagree_give_a_warning() {
+fn what_may_be_meant_otherwise_gives_a_warning() {
     for (text, warning) in [
         ("# Nodes: 2 Edges: 1\n1 2\n", None),
         ("% asym unweighted\n% 1 2 2\n1 2\n", None),
@@ -159,6 +176,15 @@ fn comments_that_disagree_give_a_warning() {
         ("% asym unweighted\n% 5 2 2\n1 2\n", Some("counts 5 edges")),
         ("% sym unweighted\n1 2\n", Some("undirected")),
         ("% bip unweighted\n1 2\n", Some("bipartite")),
+        ("# FromNodeId\tToNodeId\n1\t2\t7\n", None),
+        ("# edges from to\n1 2 7\n", Some("columns 1 and 2 are read")),
+        ("from to\n1 2 7\n", Some("may be a row label")),
+        ("tx,from_addr,to_addr\n1,2,3\n", Some("other columns")),
+        ("from,to,V1,V2\n8,9,1,2\n", Some("columns 3 and 4 are read")),
+        ("u,v,from,to\n1,2,1990,1995\n", None),
+        ("src_ip,dst_ip,src_port,dst_port\n1,2,80,80\n", None),
+        ("1 2 0.5 1700000000\n", None),
+        ("1 2 3 4 5 6\n", Some("6 columns and 1 rows")),
     ] {
         let graph = read("out.g", text).unwrap();
         assert_eq!(graph.ids, [1, 2]);
