@@ -37,6 +37,16 @@ pub unsafe fn output<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut Maybe
     unsafe { object(name, pointer.cast()) }
 }
 
+/// A struct that the caller has not initialised, with every byte set to zero.
+///
+/// # Safety
+/// As for [`object`], and zeros are a valid `T`.
+#[inline]
+pub unsafe fn blank<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut T> {
+    // SAFETY: the caller's contract.
+    unsafe { Ok(output(name, pointer)?.write(std::mem::zeroed())) }
+}
+
 /// An empty array may be null.
 ///
 /// # Safety

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::memory::Loan;
 use crate::mpi::{Elements, ElementsMut};
 use crate::reduction::Reduction;
-use crate::transport::{Context, PIECE_GRAIN};
+use crate::transport::{Context, PIECE_GRAIN, require_length};
 
 /// The buffers of one rank.
 pub enum Role<'a> {
@@ -35,6 +35,7 @@ pub fn reduce(
     reduction: &Reduction,
     mut role: Role,
 ) -> Result<()> {
+    reduction.require_applicable(&context.comm)?;
     let rank = context.rank();
     let schedule = match reduction.is_commutative {
         true => Schedule::commutative(tree, rank, order),
@@ -138,7 +139,7 @@ impl Node<'_> {
             SoFar::Nothing => context.exchange([], [(child, result)]),
             _ if pieces_hold_whole_operands && context.shares_memory_with(child) => context
                 .exchange_with([], [child], |_, piece| {
-                    piece.require_total(child, result.len())?;
+                    require_length(child, piece.total, result.len())?;
                     self.join(so_far, piece.offset, piece.bytes, result)
                 }),
             _ => {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
+
+use parking_lot::Mutex;
 
 use super::report::{self, Event, Recording};
 use crate::error::Result;
@@ -28,10 +29,6 @@ struct Profile {
     epoch: u64,
     /// All ranks report together on this, once a communicator that has them all was used.
     everyone: Option<PrivateComm>,
-}
-
-fn profile() -> MutexGuard<'static, Option<Profile>> {
-    PROFILE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs the body of the exported function `name`.
@@ -59,7 +56,7 @@ fn begin() -> (Instant, u64) {
 }
 
 fn start(output: &ProfileOutput) -> Result<()> {
-    let mut profile = profile();
+    let mut profile = PROFILE.lock();
     if profile.is_none() {
         on_finalize(finish)?;
         let rank = Comm::world()?.rank()?;
@@ -77,10 +74,10 @@ fn start(output: &ProfileOutput) -> Result<()> {
 #[cold]
 pub(super) fn join(comm: &Comm, context: &Context, output: &ProfileOutput) -> Result<()> {
     start(output)?;
-    let is_alone = profile().as_ref().is_some_and(|profile| profile.everyone.is_none());
+    let is_alone = PROFILE.lock().as_ref().is_some_and(|profile| profile.everyone.is_none());
     if is_alone && context.size() == Comm::world()?.size()? {
         let everyone = PrivateComm::duplicate(comm)?;
-        if let Some(profile) = profile().as_mut() {
+        if let Some(profile) = PROFILE.lock().as_mut() {
             profile.everyone = Some(everyone);
             profile.recording.output = output.clone();
         }
@@ -95,7 +92,7 @@ fn record(name: &'static str, before: Option<(Instant, u64)>) {
     static THREADS: AtomicU64 = AtomicU64::new(0);
     thread_local!(static THREAD: u64 = THREADS.fetch_add(1, Ordering::Relaxed));
     let now = Instant::now();
-    let mut profile = profile();
+    let mut profile = PROFILE.lock();
     let Some(Profile { recording, started, epoch, .. }) = profile.as_mut() else { return };
     let (since, sent) = before.unwrap_or((*started, 0));
     let (nanoseconds, bytes) = ((now - since).as_nanos() as u64, traffic::sent() - sent);
@@ -114,7 +111,7 @@ fn record(name: &'static str, before: Option<(Instant, u64)>) {
 
 fn finish() {
     STATE.store(OFF, Ordering::Relaxed);
-    let profile = profile().take();
+    let profile = PROFILE.lock().take();
     if let Some(Profile { recording, everyone, .. }) = profile
         && let Err(error) = report::publish(&recording, everyone.as_ref())
     {

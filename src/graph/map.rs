@@ -1,7 +1,8 @@
 //! HPCGraph's hash map. Its probe sequence is fixed, as compiled programs carry it inline.
 
 use super::Threads;
-use super::ownership::{leading_block, require_memory};
+use super::budget::require_memory;
+use super::ownership::leading_block;
 use crate::error::{Class, Result};
 use crate::memory;
 

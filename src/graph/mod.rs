@@ -1,6 +1,7 @@
 //! A graph spread over ranks, in HPCGraph's layout: loading, building and its exchanges.
 
 mod adjacency;
+mod budget;
 mod counting_sort;
 pub mod degrees;
 pub mod destinations;
@@ -17,7 +18,8 @@ pub mod shuffle;
 mod threads;
 
 pub use adjacency::{Adjacency, Graph, Rows};
-pub use ownership::{Owners, require_room_for};
+pub use budget::require_room_for;
+pub use ownership::Owners;
 pub use threads::Threads;
 
 use crate::error::{Class, Error};

@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use crate::error::{Result, ensure};
-use crate::memory;
+use crate::error::Result;
 use crate::transport::Context;
-
-/// Two row offsets, a global id and a pair in the map: the least that an owned vertex takes.
-const BYTES_PER_VERTEX: u64 = 40;
 
 /// HPCGraph's blocks wherever they give every rank a vertex, and balanced ones otherwise.
 pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {
@@ -24,36 +20,11 @@ pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {
     start(rank)..start(rank + 1)
 }
 
-/// The most vertices that this process could own.
-pub fn most_vertices() -> u64 {
-    memory::limit() / BYTES_PER_VERTEX
-}
-
 /// The ids at the start of the list that count up by one.
 pub fn leading_block(ids: &[u64]) -> Range<u64> {
     let first = ids.first().copied().unwrap_or(0);
     let len = ids.iter().zip(first..u64::MAX).take_while(|&(&id, expected)| id == expected).count();
     first..first + len as u64
-}
-
-/// Fails unless this process could hold `owned` vertices.
-pub fn require_room_for(owned: u64) -> Result<()> {
-    require_memory(u128::from(owned) * u128::from(BYTES_PER_VERTEX), owned, "vertices")
-}
-
-/// Fails unless this process could have the `bytes` that `count` of these `things` need. Linux
-/// would grant them all the same, and kill the process later.
-pub(super) fn require_memory(bytes: u128, count: u64, things: &str) -> Result<()> {
-    let limit = memory::limit();
-    ensure!(
-        bytes <= u128::from(limit),
-        NoMem,
-        "the graph does not fit in memory: {count} {things} on one rank need at least {} MiB, and \
-         there are {} MiB",
-        bytes >> 20,
-        limit >> 20
-    );
-    Ok(())
 }
 
 /// Blocks that cover the ids exactly once, in any order of ranks.

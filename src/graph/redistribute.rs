@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, cast_slice};
 
+use super::budget::require_room_to_trade;
 use super::shuffle::{runs, runs_mut, starts, trade_counts};
 use super::{Edge, End, Owners, Threads, unknown_vertex};
 use crate::error::Result;
@@ -61,7 +62,9 @@ impl Redistribution<'_> {
         let sending: Vec<u64> =
             (0..context.size()).map(|rank| counts.iter().map(|round| round[rank]).sum()).collect();
         let receiving = trade_counts(context, &sending)?;
-        let mut received: Vec<Edge> = memory::zeroed(receiving.iter().sum::<u64>() as usize)?;
+        let arriving = receiving.iter().sum::<u64>() as usize;
+        require_room_to_trade(edges.len(), arriving)?;
+        let mut received: Vec<Edge> = memory::zeroed(arriving)?;
 
         let mut places: Vec<_> = runs_mut(&mut received, &receiving).collect();
         let mut unsent = sending;

@@ -1,7 +1,8 @@
 //! The private thread pool of the graph build. Its threads never call MPI.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -18,7 +19,7 @@ impl Threads {
         if count == 1 {
             return Self::default();
         }
-        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = LATEST.lock();
         if latest.count() != count {
             let builder = ThreadPoolBuilder::new()
                 .num_threads(count)

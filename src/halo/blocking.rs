@@ -54,12 +54,12 @@ pub struct Segment {
 pub fn schedule(indices: &[u64], first_name: u64) -> Vec<Segment> {
     let phase = first_name % BLOCK;
     let block = |index: &u64| (index + phase) / BLOCK;
-    let parts = indices.chunk_by(|a, b| block(a) == block(b));
-    if indices.len() < LEAST_ENTRIES || parts.clone().count() > indices.len() / LEAST_SEGMENT {
+    let parts = || indices.chunk_by(|a, b| block(a) == block(b));
+    if indices.len() < LEAST_ENTRIES || parts().count() > indices.len() / LEAST_SEGMENT {
         return Vec::new();
     }
     let mut end = 0;
-    let mut segments: Vec<_> = parts
+    let mut segments: Vec<_> = parts()
         .map(|part| {
             end += part.len();
             Segment { entries: end - part.len()..end, fetch: 0..0 }

@@ -67,7 +67,9 @@ impl<'a> Traffic<'a> {
     /// The steps that may fail before anything is sent.
     #[inline]
     pub fn prepare(&mut self, operation: &Operation) -> Result<()> {
-        operation.source.datatype().require_packable(&self.context.comm)?;
+        let comm = &self.context.comm;
+        operation.source.datatype().require_packable(comm)?;
+        operation.reduction.iter().try_for_each(|reduction| reduction.require_applicable(comm))?;
         let is_reduce = operation.reduction.is_some();
         let selector = &mut self.selectors[usize::from(is_reduce)];
         if operation.marks.is_some() && selector.is_none() {
@@ -170,25 +172,24 @@ impl<'a> Traffic<'a> {
         self.lane.channels().iter_mut().try_for_each(|channel| channel.hasten())?;
         let mut outcome = Ok(());
         for (channel, list) in self.lane.channels().iter_mut().zip(lists) {
+            let peer = channel.peer;
             let received = channel.receive(round, |message| {
                 let target = delivery.target.as_mut().expect("the message has no place yet");
                 let size = target.datatype().size;
                 let Some(subset) = self.subset.as_mut().filter(|_| delivery.is_changed_only) else {
-                    require_length(message.len(), list.len() * size)?;
+                    require_length(peer, message.len(), list.len() * size)?;
                     return list.unpack(comm, reduction, message, target);
                 };
-                let format = subset.read(list, message, size)?;
+                let format = subset
+                    .read(list, message, size)
+                    .map_err(|error| error.within(format_args!("the message from rank {peer}")))?;
                 let indices = subset.indices(list, format);
                 if let Some(arrived) = delivery.arrived {
                     indices.iter().for_each(|index| arrived[index].set(1));
                 }
                 indices.unpack(comm, reduction, &message[..format.count * size], target)
             });
-            let peer = channel.peer;
-            outcome = outcome.and(
-                received
-                    .map_err(|error| error.within(format_args!("the message from rank {peer}"))),
-            );
+            outcome = outcome.and(received);
         }
         let channels = self.lane.channels().iter_mut();
         channels.map(|channel| channel.flush(round)).fold(outcome, Result::and)

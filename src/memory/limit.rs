@@ -1,7 +1,7 @@
 //! How much memory this process could ever have.
 
 use std::fs::read_to_string;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 static RANKS_ON_NODE: AtomicU64 = AtomicU64::new(1);
@@ -24,16 +24,38 @@ pub fn limit() -> u64 {
         (machine, address_space)
     };
     let installed = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-    let shared = installed.min(control_group_cap().unwrap_or(u64::MAX));
+    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let caps = cap_files(&groups).filter_map(|file| read_to_string(file).ok()?.trim().parse().ok());
+    let shared = caps.fold(installed, u64::min);
     (shared / RANKS_ON_NODE.load(Ordering::Relaxed)).min(address_space.rlim_cur)
 }
 
-fn control_group_cap() -> Option<u64> {
-    let groups = read_to_string("/proc/self/cgroup").ok()?;
-    let group = groups.lines().find_map(|line| line.strip_prefix("0::/"))?;
-    let cap_of = |group: &Path| {
-        let file = Path::new("/sys/fs/cgroup").join(group).join("memory.max");
-        read_to_string(file).ok()?.trim().parse().ok()
-    };
-    Path::new(group).ancestors().filter_map(cap_of).min()
+/// The files that may cap these control groups or their ancestors, in either version of the interface.
+fn cap_files(groups: &str) -> impl Iterator<Item = PathBuf> {
+    let capped =
+        groups.lines().filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {
+            ("", group) => Some(("/sys/fs/cgroup", group, "memory.max")),
+            ("memory", group) => Some(("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes")),
+            _ => None,
+        });
+    capped.flat_map(|(root, group, name)| {
+        Path::new(group).ancestors().map(move |group| Path::new(root).join(group).join(name))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn caps_are_sought_in_both_versions_up_to_the_root() {
+        let files: Vec<_> = cap_files("5:cpuset:/a\n4:memory:/slurm/job_7\n0::/\n").collect();
+        let expected = [
+            "memory/slurm/job_7/memory.limit_in_bytes",
+            "memory/slurm/memory.limit_in_bytes",
+            "memory/memory.limit_in_bytes",
+            "memory.max",
+        ];
+        assert_eq!(files, expected.map(|file| Path::new("/sys/fs/cgroup").join(file)));
+    }
 }

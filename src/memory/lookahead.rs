@@ -1,6 +1,4 @@
-//! Loops over a message that another core wrote or will read, with its cache lines asked for early.
-
-use super::{prefetch, prefetch_at};
+//! Asks for cache lines early: single ones, and those of a message that another core wrote or will read.
 
 const LINE: usize = 64;
 const BYTES_AHEAD: usize = 1 << 10;
@@ -61,4 +59,26 @@ pub fn copy_cold(from: &[u8], to: &mut [u8]) {
         *room = *line;
     }
     last.copy_from_slice(rest);
+}
+
+/// Asks for the cache line of `items[index]`. An index out of range is harmless.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    prefetch_at(items.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+pub fn prefetch_at(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
+/// For a loop over a long array: the processor's own prefetching stops at every small page.
+#[inline(always)]
+pub fn prefetch_beyond<T>(item: &T) {
+    prefetch(std::slice::from_ref(item), 3072 / size_of::<T>());
 }

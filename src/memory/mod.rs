@@ -13,7 +13,7 @@ use crate::error::{Class, Error, Result};
 pub use flags::nonzero_bits;
 pub use limit::{limit, share_among};
 pub use loan::Loan;
-pub use lookahead::{Picked, copy_cold, for_each_index};
+pub use lookahead::{Picked, copy_cold, for_each_index, prefetch, prefetch_at, prefetch_beyond};
 
 fn exhausted<T>(len: usize) -> Error {
     let bytes = len as u128 * size_of::<T>() as u128;
@@ -77,28 +77,6 @@ pub unsafe fn from_malloced<T>(pointer: *mut T, len: usize) -> Vec<T> {
     }
     // SAFETY: our allocator is `malloc`, and needs no more than the pointer to free or resize.
     unsafe { Vec::from_raw_parts(pointer, len, len) }
-}
-
-/// Asks for the cache line of `items[index]`. An index out of range is harmless.
-#[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    prefetch_at(items.as_ptr().wrapping_add(index).cast());
-}
-
-#[inline(always)]
-pub fn prefetch_at(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 has SSE.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-    }
-}
-
-/// For a loop over a long array: the processor's own prefetching stops at every small page.
-#[inline(always)]
-pub fn prefetch_beyond<T>(item: &T) {
-    prefetch(std::slice::from_ref(item), 3072 / size_of::<T>());
 }
 
 pub fn page_size() -> usize {

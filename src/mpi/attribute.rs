@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
 use std::ptr;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, OnceLock};
 
 use mpi_sys as ffi;
+use parking_lot::Mutex;
 
-use super::lifetime::{create_key, lock, on_finalize};
+use super::lifetime::{create_key, on_finalize};
 use super::{Comm, SUCCESS, check};
 use crate::error::Result;
 
@@ -53,7 +54,7 @@ impl<T: Send + Sync + 'static> Attribute<T> {
         let key = self.key.get_or_init(|| self.register()).clone()?;
         let value = Box::new(value);
         let address = ptr::from_ref(&*value);
-        lock(&self.values).insert(address.addr(), value);
+        self.values.lock().insert(address.addr(), value);
         // SAFETY: MPI only stores the pointer.
         check(unsafe { ffi::MPI_Comm_set_attr(comm.raw(), key, address.cast_mut().cast()) })?;
         // SAFETY: as in `get`.
@@ -64,7 +65,7 @@ impl<T: Send + Sync + 'static> Attribute<T> {
         let mut key = create_key(Self::delete, ptr::from_ref(self).cast_mut().cast())?;
         let created = key;
         on_finalize(move || {
-            let values = std::mem::take(&mut *lock(&self.values));
+            let values = std::mem::take(&mut *self.values.lock());
             drop(values);
             // SAFETY: MPI keeps the key until its last attribute is deleted.
             unsafe { ffi::MPI_Comm_free_keyval(&mut key) };
@@ -82,7 +83,7 @@ impl<T: Send + Sync + 'static> Attribute<T> {
         let this = unsafe { &*this.cast::<Self>() };
         DELETIONS.fetch_add(1, Ordering::Release);
         // Dropped outside the lock: it may free a communicator that has this attribute too.
-        let value = lock(&this.values).remove(&value.addr());
+        let value = this.values.lock().remove(&value.addr());
         drop(value);
         SUCCESS
     }

@@ -1,11 +1,12 @@
 //! The user's communicators, and our private duplicates of them.
 
 use std::ffi::c_int;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use mpi_sys as ffi;
+use parking_lot::Mutex;
 
-use super::lifetime::{lock, on_finalize};
+use super::lifetime::on_finalize;
 use super::{check, require_running};
 use crate::error::{Result, ensure};
 
@@ -93,7 +94,7 @@ impl PrivateComm {
     fn create(make: impl FnOnce(*mut ffi::MPI_Comm) -> c_int) -> Result<Self> {
         static HOOK: OnceLock<Result<()>> = OnceLock::new();
         let free_all = || {
-            let live = std::mem::take(&mut *lock(&LIVE));
+            let live = std::mem::take(&mut *LIVE.lock());
             live.into_iter().for_each(free);
         };
         HOOK.get_or_init(|| on_finalize(free_all)).clone()?;
@@ -101,7 +102,7 @@ impl PrivateComm {
         // SAFETY: a constant.
         let mut raw = unsafe { ffi::RSMPI_COMM_NULL };
         check(make(&mut raw))?;
-        lock(&LIVE).push(Comm(raw));
+        LIVE.lock().push(Comm(raw));
         // SAFETY: the communicator was just made.
         check(unsafe { ffi::MPI_Comm_set_errhandler(raw, ffi::RSMPI_ERRORS_RETURN) })?;
         let comm = Comm(raw);
@@ -128,7 +129,7 @@ impl PrivateComm {
 
 impl Drop for PrivateComm {
     fn drop(&mut self) {
-        let mut live = lock(&LIVE);
+        let mut live = LIVE.lock();
         let position = live.iter().rposition(|comm| *comm == self.comm);
         let comm = position.map(|position| live.swap_remove(position));
         // Freeing runs attribute callbacks, which may come back here.

@@ -31,7 +31,7 @@ impl Datatype {
         Ok(())
     }
 
-    pub(super) fn require_committed(&self, comm: &PrivateComm) -> Result<()> {
+    pub fn require_committed(&self, comm: &PrivateComm) -> Result<()> {
         let mut byte = 0u8;
         let nowhere = (&raw mut byte).cast();
         // SAFETY: no element is read or written.

@@ -3,9 +3,9 @@
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use mpi_sys as ffi;
+use parking_lot::Mutex;
 
 use super::{SUCCESS, check};
 use crate::error::{Result, ensure};
@@ -17,11 +17,6 @@ static STATE: AtomicU8 = AtomicU8::new(UNWATCHED);
 static RELEASES: Mutex<Vec<Release>> = Mutex::new(Vec::new());
 
 type Release = Box<dyn FnOnce() + Send>;
-
-/// Our lists stay consistent across a panic, so poisoning means nothing to them.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) fn has_ended() -> bool {
     STATE.load(Ordering::Relaxed) == ENDED
@@ -49,7 +44,7 @@ pub fn require_running() -> Result<()> {
 ///
 /// The hook hangs on `MPI_COMM_SELF`: Open MPI runs `MPI_COMM_WORLD`'s when it is already gone.
 pub fn on_finalize(release: impl FnOnce() + Send + 'static) -> Result<()> {
-    let mut releases = lock(&RELEASES);
+    let mut releases = RELEASES.lock();
     if STATE.load(Ordering::Relaxed) == UNWATCHED {
         let mut key = create_key(finalize, null_mut())?;
         // SAFETY: MPI is running, and keeps a freed key until its attribute is deleted.
@@ -64,7 +59,7 @@ pub fn on_finalize(release: impl FnOnce() + Send + 'static) -> Result<()> {
 }
 
 extern "C" fn finalize(_: ffi::MPI_Comm, _: c_int, _: *mut c_void, _: *mut c_void) -> c_int {
-    let releases = std::mem::take(&mut *lock(&RELEASES));
+    let releases = std::mem::take(&mut *RELEASES.lock());
     releases.into_iter().rev().for_each(|release| release());
     STATE.store(ENDED, Ordering::Relaxed);
     SUCCESS

@@ -84,7 +84,8 @@ impl Op {
     }
 
     /// `right = left op right`, on equally many packed elements. The operation sees them laid out
-    /// as `datatype` says. It must be defined on that type, or MPI calls an error handler.
+    /// as `datatype` says. It must be defined on that type, and the type committed, or MPI calls
+    /// an error handler.
     pub fn apply(
         &self,
         comm: &PrivateComm,
@@ -93,8 +94,6 @@ impl Op {
         right: &mut [u8],
     ) -> Result<()> {
         assert!(left.len() == right.len() && left.len().is_multiple_of(datatype.size));
-        // `MPI_Reduce_local` would report this to the error handler of `MPI_COMM_WORLD`.
-        datatype.require_committed(comm)?;
         let alignment = STRICTEST_ALIGNMENT.min(1 << datatype.size.trailing_zeros());
         let is_aligned = (left.as_ptr().addr() | right.as_ptr().addr()).is_multiple_of(alignment);
         let most = (BATCH_BYTES / datatype.size.max(datatype.extent.unsigned_abs())).max(1);

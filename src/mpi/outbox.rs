@@ -1,8 +1,10 @@
 //! Sends that nobody waits for, because the receiver may post its receive much later.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use super::lifetime::{has_ended, lock, on_finalize};
+use parking_lot::Mutex;
+
+use super::lifetime::{has_ended, on_finalize};
 use super::{Buffer, Pool, Request};
 use crate::error::Result;
 
@@ -17,20 +19,20 @@ pub struct Outbox(Sends);
 impl Outbox {
     pub fn new() -> Result<Self> {
         static HOOK: OnceLock<Result<()>> = OnceLock::new();
-        let complete_all = || lock(&ALL).drain(..).for_each(|sends| lock(&sends).clear());
+        let complete_all = || ALL.lock().drain(..).for_each(|sends| sends.lock().clear());
         HOOK.get_or_init(|| on_finalize(complete_all)).clone()?;
         let sends = Sends::default();
-        lock(&ALL).push(sends.clone());
+        ALL.lock().push(sends.clone());
         Ok(Self(sends))
     }
 
     pub fn add(&self, send: Request<Buffer>) {
-        lock(&self.0).push(send);
+        self.0.lock().push(send);
     }
 
     /// Gives the buffers of completed sends back.
     pub fn collect(&self, pool: &mut Pool) -> Result<()> {
-        let mut sends = lock(&self.0);
+        let mut sends = self.0.lock();
         let mut done = sends.extract_if(.., is_over);
         done.try_for_each(|send| send.wait().map(|buffer| pool.give(buffer)))
     }
@@ -46,10 +48,10 @@ impl Drop for Outbox {
         if has_ended() {
             return;
         }
-        lock(&ALL).retain(|sends| {
+        ALL.lock().retain(|sends| {
             let is_owned = Arc::strong_count(sends) > 1 && !Arc::ptr_eq(sends, &self.0);
             is_owned || {
-                let mut sends = lock(sends);
+                let mut sends = sends.lock();
                 sends.retain_mut(|send| !is_over(send));
                 !sends.is_empty()
             }

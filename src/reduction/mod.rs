@@ -54,6 +54,15 @@ impl Reduction {
         Self::new(op, datatype)
     }
 
+    /// Comes before any message, so that ranks that have nothing to combine fail with the others.
+    #[inline]
+    pub fn require_applicable(&self, comm: &PrivateComm) -> Result<()> {
+        match &self.method {
+            Method::Mpi(_, datatype) => datatype.require_committed(comm),
+            _ => Ok(()),
+        }
+    }
+
     pub fn is_replace(&self) -> bool {
         matches!(self.method, Method::Replace)
     }

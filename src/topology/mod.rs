@@ -3,7 +3,9 @@
 mod exchange;
 mod pairing;
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 use crate::error::Result;
 use crate::mpi::{Attribute, Comm, Neighbors};
@@ -32,7 +34,7 @@ impl Topology {
         // A second value would replace the first, which another thread may be reading.
         static CREATING: Mutex<()> = Mutex::new(());
         let neighbors = comm.neighbors()?;
-        let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = CREATING.lock();
         if let Some(topology) = TOPOLOGIES.get(comm)? {
             return Ok(topology);
         }

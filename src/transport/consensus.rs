@@ -5,6 +5,7 @@ use bytemuck::{Pod, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 use super::{Context, PIECE_GRAIN};
 use crate::error::{Class, Result};
 use crate::mpi::{PrivateComm, error_code};
+use crate::settings::Environment;
 
 /// Beyond this many ranks MPI's all-to-all, which forwards, beats a message to everyone.
 const MOST_RANKS_FOR_DIRECT_ALLTOALL: usize = 32;
@@ -90,8 +91,14 @@ impl Context {
     }
 }
 
+/// Collective. Launchers do not always forward the environment to other hosts.
+pub fn environment_of_rank_0(comm: &PrivateComm) -> Result<Environment> {
+    let bytes = broadcast_bytes(comm, 0, Environment::of_this_process().into_bytes())?;
+    Ok(Environment::from_bytes(&bytes))
+}
+
 /// The root's `bytes`, whose length the others do not know.
-pub fn broadcast_bytes(comm: &PrivateComm, root: usize, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+fn broadcast_bytes(comm: &PrivateComm, root: usize, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
     let mut len = [bytes.len()];
     comm.start_broadcast(root, &mut len)?.wait()?;
     bytes.resize(len[0], 0);

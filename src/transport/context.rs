@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::consensus::broadcast_bytes;
+use super::consensus::environment_of_rank_0;
 use super::lane_tag::HeldTags;
 use super::shared;
 use super::tag_supply::TagSupply;
 use super::transfer::{Lanes, Transfer};
 use crate::error::Result;
 use crate::mpi::{Attribute, Comm, PrivateComm, highest_tag};
-use crate::settings::{Environment, Settings};
+use crate::settings::Settings;
 
 /// What a rank's rings for blocking exchanges may take together, and each of them.
 const RING_BYTES_IN_ALL: usize = 4 << 20;
@@ -53,8 +53,7 @@ impl Context {
     fn create(original: &Comm) -> Result<Self> {
         original.require_intra()?;
         let mut comm = PrivateComm::duplicate(original)?;
-        let environment = broadcast_bytes(&comm, 0, Environment::of_this_process().into_bytes())?;
-        let settings = Settings::read(&Environment::from_bytes(&environment))?;
+        let settings = Settings::read(&environment_of_rank_0(&comm)?)?;
         comm.message_limit = settings.message_limit;
 
         let mut peers = Vec::new();

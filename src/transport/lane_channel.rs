@@ -10,9 +10,9 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Context;
 use super::shared::{Link, Record};
-use crate::error::{Result, ensure};
+use super::{Context, require_length};
+use crate::error::Result;
 use crate::memory;
 use crate::mpi::{Buffer, Bytes, Outbox, Pool, Request, Tag};
 
@@ -205,7 +205,9 @@ impl<'a> Channel<'a> {
         let Inbound { room, place, .. } = self.receives.remove(position).expect("the round began");
         let deliver = |message: &[u8]| {
             let Some(room) = room else { return consume(message) };
-            require_length(message.len(), room.len()).map(|()| memory::copy_cold(message, room))
+            require_length(self.peer, message.len(), room.len())?;
+            memory::copy_cold(message, room);
+            Ok(())
         };
         let buffer = match (place, &mut self.route) {
             (Place::Record(record), Route::Ring { link, .. }) => {
@@ -234,9 +236,4 @@ impl<'a> Channel<'a> {
         }
         Ok(())
     }
-}
-
-pub fn require_length(sent: usize, expected: usize) -> Result<()> {
-    ensure!(sent == expected, Truncate, "it has {sent} bytes where {expected} were expected");
-    Ok(())
 }

@@ -15,9 +15,9 @@ pub mod tags;
 mod transfer;
 mod waiter;
 
-pub use consensus::broadcast_bytes;
+pub use consensus::environment_of_rank_0;
 pub use context::Context;
 pub use lane::Lane;
-pub use lane_channel::{Pace, require_length};
-pub use stream::{PIECE_GRAIN, Piece};
+pub use lane_channel::Pace;
+pub use stream::{PIECE_GRAIN, Piece, require_length};
 pub use waiter::Waiter;

@@ -16,17 +16,14 @@ pub struct Piece<'a> {
     pub bytes: &'a [u8],
 }
 
-impl Piece<'_> {
-    #[inline]
-    pub fn require_total(&self, sender: usize, expected: usize) -> Result<()> {
-        let sent = self.total;
-        ensure!(
-            sent == expected,
-            Truncate,
-            "rank {sender} sent {sent} bytes where {expected} were expected"
-        );
-        Ok(())
-    }
+#[inline]
+pub fn require_length(sender: usize, sent: usize, expected: usize) -> Result<()> {
+    ensure!(
+        sent == expected,
+        Truncate,
+        "rank {sender} sent {sent} bytes where {expected} were expected"
+    );
+    Ok(())
 }
 
 /// How far one message has come.

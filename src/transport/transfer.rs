@@ -1,7 +1,7 @@
 //! One message of a blocking exchange, on its way.
 
 use super::shared::Link;
-use super::stream::{Cursor, Piece};
+use super::stream::{Cursor, Piece, require_length};
 use super::tags;
 use crate::error::{Class, Result};
 use crate::memory::Loan;
@@ -23,7 +23,7 @@ impl Target<'_> {
         match self {
             Self::Consumer(position) => consume(*position, piece),
             Self::Room(room) => {
-                piece.require_total(peer, room.len())?;
+                require_length(peer, piece.total, room.len())?;
                 room[piece.offset..][..piece.bytes.len()].copy_from_slice(piece.bytes);
                 Ok(())
             }

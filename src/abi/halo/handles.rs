@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ptr::{self, NonNull};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::{graphcomm_halo, graphcomm_halo_request};
 use crate::error::{Class, Result, ensure};
@@ -16,13 +17,10 @@ struct Plans {
 // SAFETY: a plan belongs to no thread, and callers use each on one thread at a time.
 unsafe impl Send for Plans {}
 
-fn plans() -> MutexGuard<'static, Plans> {
-    static PLANS: Mutex<Plans> = Mutex::new(Plans { live: BTreeMap::new(), last: 0 });
-    PLANS.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static PLANS: Mutex<Plans> = Mutex::new(Plans { live: BTreeMap::new(), last: 0 });
 
 pub fn register(plan: Plan<'static>) -> *mut graphcomm_halo {
-    let mut plans = plans();
+    let mut plans = PLANS.lock();
     plans.last += 1;
     let number = plans.last;
     plans.live.insert(number, Box::leak(Box::new(plan)).into());
@@ -34,7 +32,7 @@ pub fn register(plan: Plan<'static>) -> *mut graphcomm_halo {
 #[inline]
 pub unsafe fn plan<'p>(halo: *mut graphcomm_halo) -> Result<&'p mut Plan<'static>> {
     ensure!(!halo.is_null(), Arg, "the plan is null");
-    let plan = plans().live.get(&halo.addr()).copied();
+    let plan = PLANS.lock().live.get(&halo.addr()).copied();
     let mut plan = plan.ok_or_else(|| Class::Arg.because("the plan was freed, or never made"))?;
     // SAFETY: it is live, and ours alone by the contract.
     Ok(unsafe { plan.as_mut() })
@@ -43,7 +41,7 @@ pub unsafe fn plan<'p>(halo: *mut graphcomm_halo) -> Result<&'p mut Plan<'static
 /// # Safety
 /// Nothing else is using the plan.
 pub unsafe fn release(halo: *mut graphcomm_halo) {
-    let plan = plans().live.remove(&halo.addr());
+    let plan = PLANS.lock().live.remove(&halo.addr());
     // SAFETY: `register` leaked the box, and nobody can find it any more.
     drop(plan.map(|plan| unsafe { Box::from_raw(plan.as_ptr()) }));
 }

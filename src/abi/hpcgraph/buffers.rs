@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 
 use super::job::{collective, local, world};
 use super::structs::mpi_data_t;
-use crate::abi::pointers::{array, array_mut, free, object};
+use crate::abi::pointers::{array, array_mut, blank, free, object};
 use crate::error::Result;
 use crate::graph::shuffle::{starts, trade_counts};
 use crate::memory::malloced;
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn init_comm_data(comm: *mut mpi_data_t) {
             global_queue_size: 0,
         };
         // SAFETY: the caller passes room for the struct.
-        unsafe { object("comm", comm) }.map(|comm| *comm = fresh)
+        unsafe { blank("comm", comm) }.map(|comm| *comm = fresh)
     });
 }
 

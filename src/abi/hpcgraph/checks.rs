@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::error::{Result, ensure};
 use crate::settings::{Environment, Settings};
@@ -32,10 +33,6 @@ pub fn follow(settings: &Settings) {
     ENABLED.store(settings.check, Ordering::Relaxed);
 }
 
-fn queues() -> MutexGuard<'static, Queues> {
-    QUEUES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Changes when the program resizes the queue in place.
 fn block_size(queue: *mut u64) -> usize {
     // SAFETY: only asked of a live queue at an address that `malloc` gave us.
@@ -44,13 +41,13 @@ fn block_size(queue: *mut u64) -> usize {
 
 pub fn watch_queue(queue: *mut u64, capacity: u64) {
     if enabled() {
-        queues().insert(queue.addr(), (capacity, block_size(queue)));
+        QUEUES.lock().insert(queue.addr(), (capacity, block_size(queue)));
     }
 }
 
 pub fn forget_queue(queue: *mut u64) {
     if enabled() {
-        queues().remove(&queue.addr());
+        QUEUES.lock().remove(&queue.addr());
     }
 }
 
@@ -58,7 +55,7 @@ pub fn forget_queue(queue: *mut u64) {
 #[inline]
 pub fn queue_holds(name: &str, queue: *mut u64, len: u64) -> Result<()> {
     if enabled()
-        && let Some(&(capacity, size)) = queues().get(&queue.addr())
+        && let Some(&(capacity, size)) = QUEUES.lock().get(&queue.addr())
         && size == block_size(queue)
     {
         ensure!(len <= capacity, Buffer, "{name} is overrun: {len} entries, room for {capacity}");

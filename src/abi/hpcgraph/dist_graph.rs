@@ -2,11 +2,11 @@
 
 use std::ffi::c_int;
 
-use super::io_pp::naming_file;
 use super::job::{collective, local, timed, world};
+use super::origin::naming_file;
 use super::structs::{dist_graph_t, graph_gen_data_t};
 use super::{program, tables};
-use crate::abi::pointers::{object, take_array};
+use crate::abi::pointers::{blank, object, take_array};
 use crate::error::{Result, ensure};
 use crate::graph::grouping::Grouping;
 use crate::graph::map::Map;
@@ -33,7 +33,7 @@ unsafe fn build(
 ) -> c_int {
     local(name, || {
         // SAFETY: the caller's contract.
-        let (ggi, g) = unsafe { (object("ggi", ggi)?, object("g", g)?) };
+        let (ggi, g) = unsafe { (object("ggi", ggi)?, blank("g", g)?) };
         let threads = program::threads()?;
         timed(|| {
             g.reset(ggi);

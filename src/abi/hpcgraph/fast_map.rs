@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 use super::job::untraced;
 use super::structs::fast_map;
 use super::tables;
-use crate::abi::pointers::{array, array_mut, free, object, shared};
+use crate::abi::pointers::{array, array_mut, blank, free, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::Threads;
 use crate::graph::map::{self, EMPTY, Map, Pair};
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn graphcomm_hpc_is_init(map: *mut fast_map) -> bool {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_hpc_init_map_empty(map: *mut fast_map) {
     // SAFETY: the caller passes room for a map.
-    untraced("init_map", || unsafe { object("map", map) }.map(fast_map::reset));
+    untraced("init_map", || unsafe { blank("map", map) }.map(fast_map::reset));
 }
 
 /// Makes a hashed map with room for `capacity` keys.
@@ -74,7 +74,7 @@ pub unsafe extern "C" fn graphcomm_hpc_init_map(map: *mut fast_map, capacity: u6
     untraced("init_map", || {
         let empty = Map::empty(capacity as usize)?;
         // SAFETY: the caller passes room for a map.
-        unsafe { object("map", map) }?.adopt(empty)
+        unsafe { blank("map", map) }?.adopt(empty)
     });
 }
 
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn graphcomm_hpc_init_map_nohash(map: *mut fast_map, capac
         let mut identity = Map::identity(&Threads::default(), capacity as usize)?;
         (0..capacity).for_each(|key| identity.list(key, key as usize));
         // SAFETY: the caller passes room for a map.
-        unsafe { object("map", map) }?.adopt(identity)
+        unsafe { blank("map", map) }?.adopt(identity)
     });
 }
 

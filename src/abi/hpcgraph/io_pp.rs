@@ -2,30 +2,18 @@
 
 use std::ffi::{c_char, c_int};
 use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use super::job::{self, collective, timed};
+use super::origin::{self, naming_file};
 use super::program;
 use super::structs::{graph_gen_data_t, mpi_data_t};
-use crate::abi::pointers::{array, free, object, path};
-use crate::error::{Error, Result};
+use crate::abi::pointers::{array, blank, free, object, path};
+use crate::error::Result;
 use crate::graph::load::{self, IdWidth};
 use crate::graph::redistribute::Redistribution;
 use crate::graph::{Edge, End, Owners};
 use crate::memory::into_malloced;
 use crate::transport::Context;
-
-/// The latest file loaded, with its `n` and `m`: the structs have no field for its name.
-static ORIGIN: Mutex<Option<([u64; 2], PathBuf)>> = Mutex::new(None);
-
-/// Adds the file's name to an error in building the graph with these counts, if it came from one.
-pub fn naming_file(n: u64, m: u64) -> impl Fn(Error) -> Error {
-    move |error| match &*ORIGIN.lock().unwrap_or_else(PoisonError::into_inner) {
-        Some((counts, path)) if *counts == [n, m] => error.within(path.display()),
-        _ => error,
-    }
-}
 
 impl graph_gen_data_t {
     pub(super) fn block(&self) -> Range<u64> {
@@ -55,7 +43,7 @@ unsafe fn load(
     width: IdWidth,
 ) -> Result<c_int> {
     // SAFETY: the caller's contract.
-    let (path, ggi) = unsafe { (path("filename", filename)?, object("ggi", ggi)?) };
+    let (path, ggi) = unsafe { (path("filename", filename)?, blank("ggi", ggi)?) };
     timed(|| {
         let reporter: load::Reporter = |news| job::say(news);
         let reporter = program::is_verbose().then_some(reporter);
@@ -71,8 +59,7 @@ unsafe fn load(
             gen_edges: into_malloced(loaded.edges)?.cast(),
             gen_edges_rev: std::ptr::null_mut(),
         };
-        let origin = ([ggi.n, ggi.m], path.to_owned());
-        *ORIGIN.lock().unwrap_or_else(PoisonError::into_inner) = Some(origin);
+        origin::remember(path, ggi.n, ggi.m);
         Ok(format!("read {} edges,", ggi.m_local_read))
     })?;
     if program::is_verbose() {

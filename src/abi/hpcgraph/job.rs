@@ -3,8 +3,10 @@
 use std::ffi::c_int;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::{checks, program};
 use crate::abi::boundary;

@@ -10,6 +10,7 @@ mod halo;
 mod io_pp;
 mod job;
 mod old_objects;
+mod origin;
 mod partition;
 /// cbindgen:ignore
 mod program;

@@ -2,8 +2,8 @@
 
 use std::ffi::{c_char, c_int};
 
-use super::io_pp::naming_file;
 use super::job::{collective, local, timed, world};
+use super::origin::naming_file;
 use super::structs::{dist_graph_t, mpi_data_t};
 use super::{dist_graph, old_objects, program, tables};
 use crate::abi::pointers::{array, array_mut, object, path};

@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::job::{local, untraced, world};
+use super::origin::naming_file;
 use super::structs::{THREAD_QUEUE_SIZE, dist_graph_t, queue_data_t, thread_queue_t};
 use super::{checks, program};
-use crate::abi::pointers::{free, non_null, object, shared};
+use crate::abi::pointers::{blank, free, non_null, object, shared};
 use crate::error::Result;
 use crate::memory::malloced;
 
@@ -33,14 +34,13 @@ unsafe fn hand_over(
 pub unsafe extern "C" fn init_queue_data(g: *mut dist_graph_t, q: *mut queue_data_t) {
     local("init_queue_data", || {
         // SAFETY: the caller passes a built graph and room for the struct.
-        let (g, q) = unsafe { (shared("g", g)?, object("q", q)?) };
+        let (g, q) = unsafe { (shared("g", g)?, blank("q", q)?) };
         world()?;
         let capacity = g.m_local_in.saturating_add(g.m_local_out).saturating_add(g.n_total);
         for queue in [&mut q.queue, &mut q.queue_next, &mut q.queue_send] {
-            *queue = malloced(capacity as usize).map_err(super::io_pp::naming_file(g.n, g.m))?;
+            *queue = malloced(capacity as usize).map_err(naming_file(g.n, g.m))?;
             checks::watch_queue(*queue, capacity);
         }
-        (q.queue_size, q.next_size, q.send_size) = (0, 0, 0);
         Ok(())
     });
 }
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn init_thread_queue(tq: *mut thread_queue_t) {
             thread_send_size: 0,
         };
         // SAFETY: the caller passes room for the struct.
-        unsafe { object("tq", tq) }.map(|tq| *tq = fresh)
+        unsafe { blank("tq", tq) }.map(|tq| *tq = fresh)
     });
 }
 

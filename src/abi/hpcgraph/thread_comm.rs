@@ -9,7 +9,7 @@ use super::buffers::Values;
 use super::job::{local, untraced, world};
 use super::structs::{THREAD_QUEUE_SIZE, mpi_data_t, thread_comm_t};
 use super::{checks, program};
-use crate::abi::pointers::{array, array_mut, free, non_null, object, shared};
+use crate::abi::pointers::{array, array_mut, blank, free, non_null, object, shared};
 use crate::error::{Result, ensure};
 use crate::memory::malloced;
 
@@ -143,7 +143,7 @@ impl mpi_data_t {
 pub unsafe extern "C" fn init_thread_comm(tc: *mut thread_comm_t) {
     local("init_thread_comm", || {
         // SAFETY: the caller passes room for the struct.
-        *unsafe { object("tc", tc) }? = thread_comm_t::new(Values::Integer)?;
+        *unsafe { blank("tc", tc) }? = thread_comm_t::new(Values::Integer)?;
         Ok(())
     });
 }
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn init_thread_comm(tc: *mut thread_comm_t) {
 pub unsafe extern "C" fn init_thread_comm_flt(tc: *mut thread_comm_t) {
     local("init_thread_comm_flt", || {
         // SAFETY: the caller passes room for the struct.
-        *unsafe { object("tc", tc) }? = thread_comm_t::new(Values::Float)?;
+        *unsafe { blank("tc", tc) }? = thread_comm_t::new(Values::Float)?;
         Ok(())
     });
 }

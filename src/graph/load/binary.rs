@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 
 use super::Source;
 use crate::error::{Class, Error, Result, ensure};
-use crate::graph::ownership::require_memory;
+use crate::graph::budget::require_room_to_build;
 use crate::graph::{Edge, Threads};
 use crate::memory;
 
@@ -42,8 +42,7 @@ pub(super) fn read_share(
     let total = bytes / edge_bytes;
     let first = total / ranks * rank;
     let len = if rank + 1 == ranks { total - first } else { total / ranks };
-    // Building takes at least half as much again as the edges.
-    require_memory(len as u128 * size_of::<Edge>() as u128 * 3 / 2, len as u64, "edges")?;
+    require_room_to_build(len)?;
     let mut edges: Vec<Edge> = memory::zeroed(len)?;
     let task_len = threads.task_len(len);
     let largest = threads.map(edges.chunks_mut(task_len).enumerate(), |(task, edges)| {

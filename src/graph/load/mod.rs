@@ -13,8 +13,7 @@ use super::{Edge, Threads};
 use crate::error::{Class, Error, Result};
 use crate::formats::{self, Fault, Text};
 use crate::memory;
-use crate::settings::Environment;
-use crate::transport::{Context, broadcast_bytes};
+use crate::transport::{Context, environment_of_rank_0};
 
 pub use binary::IdWidth;
 
@@ -45,9 +44,8 @@ pub fn load(
     width: IdWidth,
     reporter: Option<Reporter>,
 ) -> Result<Loaded> {
-    let environment =
-        broadcast_bytes(&context.comm, 0, Environment::of_this_process().into_bytes())?;
-    let environment = Environment::from_bytes(&environment);
+    // Asked anew for each file, as a program may load several formats.
+    let environment = environment_of_rank_0(&context.comm)?;
     let format = environment.text("GRAPHCOMM_FORMAT").unwrap_or_default();
     memory::share_among(context.comm.node_ranks()?.len());
     let source = context.agree(Source::open(path, format))?;

@@ -5,10 +5,11 @@ mod progress;
 mod shares;
 
 use super::{Reporter, Source};
+use crate::diagnostics;
 use crate::error::Result;
 use crate::formats::{self, Cause, Header, Sink, Tally, Text};
 use crate::graph::Edge;
-use crate::graph::ownership::most_vertices;
+use crate::graph::budget::{most_vertices, require_room_to_build};
 use crate::memory;
 use crate::transport::Context;
 
@@ -30,6 +31,7 @@ pub(super) fn read_share(
     } else {
         dealt::read(context, source, &mut reader, &mut progress)?
     };
+    context.agree(require_room_to_build(edges.len()).map_err(|error| source.name_in(error)))?;
     let vertices =
         if context.rank() == 0 { conclude(source, reader.header(), total) } else { Ok(0) };
     Ok((edges, context.agree(vertices)?))
@@ -38,7 +40,7 @@ pub(super) fn read_share(
 fn conclude(source: &Source, header: &Header, total: Tally) -> Result<u64> {
     let vertices = header.vertices(total).map_err(|fault| source.blame(fault))?;
     for warning in header.warnings(total) {
-        eprintln!("graphcomm: warning: {}", warning.in_file(source.path));
+        diagnostics::print(format_args!("warning: {}", warning.in_file(source.path)));
     }
     Ok(vertices)
 }
