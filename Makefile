@@ -56,7 +56,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE := cmake --no-warn-unused-cli -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_TARGET_MESSAGES=OFF
 CONFIGURE_ON_INSTALL := $(CONFIGURE) --log-level=NOTICE -DCMAKE_PREFIX_PATH="$(OUT)/prefix" \
-  -DGRAPHCOMM_SHARED_DIR="$(SHARED)" -DGRAPHCOMM_LONG_TESTS=$(LONG)
+  -DGRAPHCOMM_SHARED_DIR="$(SHARED)" -DGRAPHCOMM_LONG_TESTS=$(LONG) -DGRAPHCOMM_WERROR=ON
 BUILD := MAKEFLAGS=-s cmake --build
 CTEST := ctest --no-tests=error $(if $(TESTS),-R '$(TESTS)')
 RUN_TESTS := $(CTEST) --output-on-failure --parallel $(JOBS) $(if $(filter ON,$(LONG)),-L '^long$$')
@@ -77,9 +77,10 @@ demo:
 
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES))
-	$(MAKE) lint-style lint-rust rust-test
+	$(MAKE) rust-test
 	$(call for_each_mpi,suite examples-test)
-	$(MAKE) bench-build lint-c
+	echo "Every test passed."
+	$(MAKE) lint-style lint-rust bench-build lint-c
 	echo "Every check passed."
 
 test-long: package

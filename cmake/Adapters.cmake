@@ -1,9 +1,14 @@
 # Builds each adapters/<name>/ that is switched on and finds its toolchain.
 # Sets GraphComm_ADAPTERS to their names.
 
-# Says why the current adapter is not built. Follow it with return().
+# Says why the current adapter is not built, as a warning if it was asked for by name.
+# Follow it with return().
 function(graphcomm_leave_out_adapter reason)
-  message(STATUS "graphcomm: leaving out the ${GRAPHCOMM_ADAPTER} adapter: ${reason}")
+  set(level STATUS)
+  if(${switch})
+    set(level WARNING)
+  endif()
+  message(${level} "graphcomm: leaving out the ${GRAPHCOMM_ADAPTER} adapter: ${reason}")
 endfunction()
 
 # graphcomm_adapter(DESCRIPTION <text>

@@ -1,6 +1,6 @@
 # Runs cargo from CMake, with all its output in the build directory.
 
-find_program(GRAPHCOMM_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
+find_program(GRAPHCOMM_CARGO cargo PATHS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
 if(NOT GRAPHCOMM_CARGO)
   message(FATAL_ERROR "cargo was not found. Install Rust, or set GRAPHCOMM_CARGO to its path.")
 endif()
@@ -11,6 +11,12 @@ if(CMAKE_BUILD_TYPE STREQUAL "Debug")
 else()
   set(graphcomm_cargo_profile release)
   set(GRAPHCOMM_CARGO_OUTPUT "${PROJECT_BINARY_DIR}/cargo/release")
+endif()
+
+# mpi-sys prefers these variables to MPICC, and they may name another MPI. Cray's `cc` needs them.
+set(graphcomm_mpi_choice "MPICC=${GRAPHCOMM_MPICC}")
+if(GRAPHCOMM_MPICC MATCHES "/mpi[^/]*$")
+  list(PREPEND graphcomm_mpi_choice --unset=MPI_PKG_CONFIG --unset=CRAY_MPICH_DIR)
 endif()
 
 # graphcomm_cargo_library(<target> PACKAGE <package> LIBRARY <name> [LINK_OPTIONS <option>...]
@@ -27,7 +33,7 @@ function(graphcomm_cargo_library target)
   # Cargo knows what is out of date, so it always runs. Make's jobserver does not reach it.
   add_custom_target(${target} ALL
     COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS --unset=MFLAGS --unset=CARGO_BUILD_TARGET
-      "MPICC=${GRAPHCOMM_MPICC}" ${arg_ENVIRONMENT}
+      ${graphcomm_mpi_choice} ${arg_ENVIRONMENT}
       "${GRAPHCOMM_CARGO}" rustc --locked --lib --package ${arg_PACKAGE}
       --profile ${graphcomm_cargo_profile} --target-dir "${PROJECT_BINARY_DIR}/cargo" -- ${options}
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different

@@ -52,12 +52,15 @@ else()
 endif()
 message(STATUS "graphcomm: using ${GraphComm_MPI} (${GRAPHCOMM_MPICC})")
 
-# The folders of an MPI that the dynamic loader would not find by itself.
+# The folders of an MPI that the dynamic loader would not find by itself. An environment module
+# makes its folders known to the linker through LIBRARY_PATH, but not to the loader.
+string(REPLACE ":" ";" module_folders "$ENV{LIBRARY_PATH}")
+list(FILTER module_folders EXCLUDE REGEX "^(/usr)?/lib")
 set(GRAPHCOMM_MPI_RPATH "")
 foreach(library IN LISTS MPI_C_LIBRARIES)
   file(REAL_PATH "${library}" library)
   get_filename_component(folder "${library}" DIRECTORY)
-  if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  if(folder IN_LIST module_folders OR NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
     list(APPEND GRAPHCOMM_MPI_RPATH "${folder}")
   endif()
 endforeach()

@@ -27,6 +27,12 @@ install(FILES
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/graphcomm)
 install(FILES LICENSE-APACHE LICENSE-MIT README.md DESTINATION ${doc_dir} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_dir} OPTIONAL)
+# The manual links to the examples as they lie in the sources.
+file(RELATIVE_PATH examples "${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/graphcomm"
+  "${CMAKE_INSTALL_FULL_DATADIR}/graphcomm/examples")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc")
+file(CREATE_LINK "${examples}" "${PROJECT_BINARY_DIR}/doc/examples" SYMBOLIC)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/doc/" DESTINATION ${doc_dir})
 
 # c_tests/install tests the packaging, and needs the sources.
 install(DIRECTORY c_tests examples DESTINATION ${CMAKE_INSTALL_DATADIR}/graphcomm

@@ -1,9 +1,14 @@
-# The binary packages: `cpack` in the build directory makes a .tar.gz and a .deb.
+# The binary packages: `cpack` in the build directory makes a .tar.gz, and on Debian a .deb.
 
 string(TOLOWER "${GraphComm_MPI}" mpi)
 string(REPLACE " " "" mpi "${mpi}")
 
-set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_GENERATOR TGZ)
+# Without dpkg, CPack would label a .deb as i386.
+find_program(GRAPHCOMM_DPKG dpkg)
+if(GRAPHCOMM_DPKG)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_NAME graphcomm-${mpi})
 set(CPACK_PACKAGE_FILE_NAME graphcomm-${PROJECT_VERSION}-${mpi}-${CMAKE_SYSTEM_PROCESSOR})

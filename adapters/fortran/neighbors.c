@@ -9,8 +9,10 @@ _Static_assert(_Generic((MPI_Fint)0, int : 1, default : 0),
 // Those of the other MPI, or of a binding that is not linked, are null.
 extern __attribute__((weak)) MPI_Fint mpi_fortran_unweighted_, mpi_fortran_weights_empty_;
 extern __attribute__((weak)) MPI_Fint mpifcmb5_, mpifcmb9_;
+// MPICH's mpi_f08 has them in a module, which gfortran and Intel's compilers spell differently.
 extern __attribute__((weak)) MPI_Fint __mpi_f08_link_constants_MOD_mpi_unweighted,
-    __mpi_f08_link_constants_MOD_mpi_weights_empty;
+    __mpi_f08_link_constants_MOD_mpi_weights_empty, mpi_f08_link_constants_mp_mpi_unweighted_,
+    mpi_f08_link_constants_mp_mpi_weights_empty_;
 
 static int *wanted_weights(MPI_Fint *weights) {
   const MPI_Fint *sentinels[] = {&mpi_fortran_unweighted_,
@@ -18,7 +20,9 @@ static int *wanted_weights(MPI_Fint *weights) {
                                  &mpifcmb5_,
                                  &mpifcmb9_,
                                  &__mpi_f08_link_constants_MOD_mpi_unweighted,
-                                 &__mpi_f08_link_constants_MOD_mpi_weights_empty};
+                                 &__mpi_f08_link_constants_MOD_mpi_weights_empty,
+                                 &mpi_f08_link_constants_mp_mpi_unweighted_,
+                                 &mpi_f08_link_constants_mp_mpi_weights_empty_};
   for (size_t i = 0; i < sizeof sentinels / sizeof *sentinels; i++)
     if (weights == sentinels[i]) return NULL;
   return weights;
