@@ -11,7 +11,7 @@ if(PETSC_FOUND)
   endif()
 endif()
 if(NOT petsc_mpi STREQUAL GraphComm_MPI)
-  message(NOTICE "Skipped the halo benchmarks: no PETSc for ${GraphComm_MPI}")
+  graphcomm_skip(all "there is no PETSc for ${GraphComm_MPI} to compare with")
   return()
 endif()
 

@@ -1,5 +1,5 @@
 if(NOT TARGET GraphComm::petsc)
-  message(NOTICE "two_sided: this graphcomm has no PETSc adapter, so there is no peer to time")
+  graphcomm_skip(all "there is no PETSc for ${GraphComm_MPI} to compare with")
   return()
 endif()
 find_package(PkgConfig REQUIRED)

@@ -35,6 +35,13 @@ static void pass_bad_datatypes(front via) {
   CHECK_EQ(front_reduce(via, own, other, 1, uncommitted, MPI_SUM, 0), MPI_ERR_TYPE);
   CHECK_EQ(front_allgather(via, own, 1, uncommitted, other, 1, MPI_INT), MPI_ERR_TYPE);
   MPI_Type_free(&uncommitted);
+  // Leaves never apply the operation, and must fail all the same.
+  MPI_Op join;
+  MPI_Op_create(join_digits, 0, &join);
+  MPI_Type_contiguous(2, MPI_SHORT, &uncommitted);
+  CHECK_EQ(front_reduce(via, own, other, 1, uncommitted, join, 0), MPI_ERR_TYPE);
+  MPI_Type_free(&uncommitted);
+  MPI_Op_free(&join);
   MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 4}, (MPI_Datatype[]){MPI_INT, MPI_FLOAT},
                          &mixed);
   MPI_Type_commit(&mixed);

@@ -1,5 +1,9 @@
 # The public graphs are checked with the analytics, in examples/analytics/tests.
-find_package(ZLIB REQUIRED)
+find_package(ZLIB QUIET)
+if(NOT ZLIB_FOUND)
+  graphcomm_skip(all "zlib's headers are missing")
+  return()
+endif()
 
 graphcomm_program(formats_round_trip SOURCES round_trip.cpp LINK GraphComm::hpcgraph ZLIB::ZLIB)
 graphcomm_test(round_trip PROGRAM formats_round_trip RANKS 1 2 7)

@@ -89,6 +89,12 @@ void test_local_errors() {
     CHECK_EQ(graphcomm_halo_update_begin(halo, uncommitted, a, b, &request), MPI_ERR_TYPE);
     CHECK_EQ(request, 0);
     MPI_Type_free(&uncommitted);
+    MPI_Op idle;
+    MPI_Op_create([](void *, void *, int *, MPI_Datatype *) {}, 1, &idle);
+    MPI_Type_contiguous(2, MPI_INT, &uncommitted);
+    CHECK_EQ(graphcomm_halo_reduce(halo, uncommitted, idle, a, b), MPI_ERR_TYPE);
+    MPI_Type_free(&uncommitted);
+    MPI_Op_free(&idle);
   }
   require_usable(plan);
 }
@@ -134,7 +140,7 @@ void test_sizes_disagree(int n, MPI_Datatype smaller) {
   Bytes changed(n);
   changed[0] = changed[2] = 1;
   CHECK_EQ(graphcomm_halo_update(plan.halo, type, a.data(), b.data()), after_update);
-  if (after_update) CHECK_CONTAINS(graphcomm_last_error(), "the message from rank");
+  if (after_update) CHECK_CONTAINS(graphcomm_last_error(), "bytes where");
   CHECK_EQ(graphcomm_halo_reduce(plan.halo, type, MPI_SUM, a.data(), b.data()), after_reduce);
   CHECK_EQ(graphcomm_halo_update_changed(plan.halo, type, a.data(), b.data(), changed.data(),
                                          nullptr, nullptr),

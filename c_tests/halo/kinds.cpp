@@ -59,10 +59,14 @@ std::vector<size_t> span(size_t first, size_t count, std::vector<size_t> offsets
   return offsets;
 }
 
+std::vector<MPI_Datatype> made_types;
+std::vector<MPI_Op> made_ops;
+
 MPI_Datatype contiguous(int count, MPI_Datatype part) {
   MPI_Datatype type;
   MPI_Type_contiguous(count, part, &type);
   MPI_Type_commit(&type);
+  made_types.push_back(type);
   return type;
 }
 
@@ -72,20 +76,21 @@ MPI_Datatype fields(std::vector<MPI_Aint> offsets, MPI_Datatype part, MPI_Aint e
   MPI_Type_create_resized(bare, 0, extent, &type);
   MPI_Type_free(&bare);
   MPI_Type_commit(&type);
+  made_types.push_back(type);
   return type;
 }
 
 template <size_t A, size_t B, size_t Extent> Kind maps(const char *name, MPI_Datatype type) {
   MPI_Op op;
   MPI_Op_create(compose_for_mpi<A, B, Extent>, 0, &op);
+  made_ops.push_back(op);
   return {name, type, op, Extent, span(A, 4, span(B, 4)), nullptr, compose<A, B>};
 }
 
 } // namespace
 
 const std::vector<Kind> &kinds() {
-  // Never destroyed, like the handles in it, so that a leak checker still finds their owner.
-  static const std::vector<Kind> &all = *new std::vector<Kind>{
+  static const std::vector<Kind> all{
       {"double sum", MPI_DOUBLE, MPI_SUM, 8, span(0, 8), fill_real<double, 1>, add<double, 1>},
       {"float sum", MPI_FLOAT, MPI_SUM, 4, span(0, 4), fill_real<float, 1>, add<float, 1>},
       {"int min", MPI_INT, MPI_MIN, 4, span(0, 4), nullptr, keep_least<int>},
@@ -106,4 +111,9 @@ const std::vector<Kind> &kinds() {
        add<uint64_t, 125>},
   };
   return all;
+}
+
+void free_kinds() {
+  for (MPI_Datatype &type : made_types) MPI_Type_free(&type);
+  for (MPI_Op &op : made_ops) MPI_Op_free(&op);
 }

@@ -15,5 +15,6 @@ int main(int argc, char **argv) {
     else
       REQUIRE(!"a known group of tests");
   }
+  free_kinds();
   return test_lifetimes();
 }

@@ -26,6 +26,7 @@ struct Kind {
 
 // Made by the first call. The first is a sum of doubles, and the last is too large for a ring.
 const std::vector<Kind> &kinds();
+void free_kinds();
 
 struct Rank {
   int64_t n_owned;

@@ -2,12 +2,11 @@
 //
 // The program's own malloc and MPI_Isend take the place of the libraries', and count.
 #define _GNU_SOURCE
-#include <dirent.h>
 #include <graphcomm/graphcomm.h>
 #include <link.h>
 #include <malloc.h>
 
-#include "check.h"
+#include "resources.h"
 
 enum { N = 600, FIELDS = 3, WIDTH = 3 };
 
@@ -122,27 +121,9 @@ static void test_messages(bool all_through_mpi) {
   CHECK_OK(graphcomm_halo_free(&halo));
 }
 
-static long count_rings(void) {
-  FILE *maps = fopen("/proc/self/maps", "r");
-  REQUIRE(maps);
-  long count = 0;
-  for (char line[4096]; fgets(line, sizeof line, maps);)
-    count += strstr(line, "/graphcomm-") && strstr(line, "/shm/");
-  fclose(maps);
-  return count;
-}
-
-static long count_open_files(void) {
-  DIR *folder = opendir("/proc/self/fd");
-  REQUIRE(folder);
-  long count = 0;
-  while (readdir(folder)) count++;
-  closedir(folder);
-  return count;
-}
-
-static void create_use_and_free(MPI_Comm comm) {
-  graphcomm_halo *halo = create_ring(comm, 2);
+static void create_use_and_free(int round, void *unused) {
+  (void)round, (void)unused;
+  graphcomm_halo *halo = create_ring(MPI_COMM_WORLD, 2);
   CHECK_OK(
       graphcomm_halo_update_changed(halo, MPI_DOUBLE, owned[0], ghosts[0], changed, NULL, NULL));
   CHECK_OK(graphcomm_halo_free(&halo));
@@ -151,10 +132,8 @@ static void create_use_and_free(MPI_Comm comm) {
 // More rounds than there are tags.
 static void test_nothing_leaks(void) {
   check_case("leaks");
-  for (int round = 0; round < 200; round++) create_use_and_free(MPI_COMM_WORLD);
-  long heap = (long)mallinfo2().uordblks, rings = count_rings(), files = count_open_files();
-  for (int round = 0; round < 10000; round++) create_use_and_free(MPI_COMM_WORLD);
-  CHECK((long)mallinfo2().uordblks - heap < 10000 * 8);
+  long rings = count_rings(), files = count_open_files();
+  CHECK(heap_settles(10000, create_use_and_free, NULL));
 
   // The last plan takes its communicator's private duplicate along, whose handle is then reused.
   enum { ROUNDS = 40 };
@@ -180,6 +159,7 @@ static void test_nothing_leaks(void) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
+  if (!all_ranks_share_a_node()) return check_skip("the ranks are on several nodes");
   REQUIRE(dl_iterate_phdr(find_library, NULL));
   MPI_Datatype triple;
   MPI_Type_contiguous(WIDTH, MPI_FLOAT, &triple);

@@ -2,7 +2,7 @@
 set(GRAPHCOMM_BUILD_DIR "" CACHE PATH "The library's build directory, for the tests of installing")
 set(GRAPHCOMM_PACKAGE_DIR "" CACHE PATH "What `make package` made, for the tests of packages")
 if(NOT GRAPHCOMM_BUILD_DIR)
-  message(NOTICE "Skipping the tests of installing: GRAPHCOMM_BUILD_DIR is not set")
+  graphcomm_skip(all "GRAPHCOMM_BUILD_DIR is not set")
   return()
 endif()
 

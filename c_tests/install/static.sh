@@ -16,7 +16,9 @@ for library in libc.so.6 libm.so.6; do
 done
 
 build=("$MPICC" "${strict[@]}" -fno-builtin -I "$prefix/include" "$outside/two_runtimes.c")
-system=(-lpthread -ldl -lrt -lm)
+# Not every wrapper adds its MPI's run path.
+read -r -a system < <(pkg-config --libs-only-other graphcomm)
+system+=(-lpthread -ldl -lrt -lm)
 "${build[@]}" "$libdir/libgraphcomm.a" "${system[@]}"
 ./a.out || fail "sqrt is not libm's"
 

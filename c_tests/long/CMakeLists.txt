@@ -17,6 +17,9 @@ graphcomm_test(many_ranks PROGRAM long_suite RANKS 64 TRANSPORTS shared messages
 
 graphcomm_test(leaks PROGRAM long_suite RANKS 2 TRANSPORTS shared messages ARGS leaks_at_length
   ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600 LONG)
+graphcomm_program(long_object_leaks SOURCES object_leaks.c)
+graphcomm_test(object_leaks PROGRAM long_object_leaks RANKS 2 TRANSPORTS shared messages
+  TIMEOUT 600 LONG)
 
 foreach(size over_4_gib over_int_max)
   graphcomm_test(${size} PROGRAM long_huge_exchange RANKS 2 TRANSPORTS shared messages ARGS ${size}

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "topologies.h"
+#include "unfreed_communicator.h"
 
 using graphcomm::Comm;
 using Ranks = std::vector<int>;

@@ -42,7 +42,10 @@ static void queries(MPI_Comm triangle) {
 }
 
 int main(int argc, char **argv) {
-  CHECK(!dlsym(dlopen(NULL, RTLD_NOW), "NBC_Comm_neighbors_count"));
+  // Open MPI 5 exports its own function of this name.
+  void *exported = dlsym(RTLD_DEFAULT, "NBC_Comm_neighbors_count");
+  Dl_info owner;
+  if (exported && CHECK(dladdr(exported, &owner))) CHECK_CONTAINS(owner.dli_fname, "/libmpi");
   MPI_Init(&argc, &argv);
   MPI_Comm triangle = weighted_triangle(), circle = ring(3);
   if (check_rank() == 0) queries(triangle);

@@ -20,3 +20,12 @@ endfunction()
 
 # Containers and CI machines run as root.
 set(GRAPHCOMM_ALLOW_ROOT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+
+# Adds <family>.<name> as a test that is skipped, so that the summary shows what did not run.
+function(graphcomm_skip name reason)
+  message(NOTICE "Skipping ${GRAPHCOMM_FAMILY}.${name}: ${reason}")
+  add_test(NAME ${GRAPHCOMM_FAMILY}.${name}
+    COMMAND sh -c "echo \"Skipped: $0\" && exit 77" "${reason}")
+  set_tests_properties(${GRAPHCOMM_FAMILY}.${name} PROPERTIES
+    LABELS ${GRAPHCOMM_FAMILY} SKIP_RETURN_CODE 77)
+endfunction()

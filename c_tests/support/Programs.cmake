@@ -4,6 +4,8 @@ include_guard(GLOBAL)
 set(GRAPHCOMM_FAMILIES "" CACHE STRING "The folders to configure; empty means all")
 set(GRAPHCOMM_SHARED_DIR "" CACHE PATH "Optional folder with graphs/ and reference/, for extra checks")
 option(GRAPHCOMM_SANITIZE "Build the programs with AddressSanitizer and LeakSanitizer" OFF)
+# Off for sites, whose newer compilers may warn of things that change no result.
+option(GRAPHCOMM_WERROR "Treat the compilers' warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 11)
@@ -26,7 +28,7 @@ function(graphcomm_program target)
     "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${PROJECT_SOURCE_DIR}/support")
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>")
   set_target_properties(${target} PROPERTIES
-    NO_SYSTEM_FROM_IMPORTED ON COMPILE_WARNING_AS_ERROR ON)
+    NO_SYSTEM_FROM_IMPORTED ON COMPILE_WARNING_AS_ERROR ${GRAPHCOMM_WERROR})
   if(arg_OPENMP)
     target_compile_options(${target} PRIVATE -fopenmp)
     target_link_options(${target} PRIVATE -fopenmp)

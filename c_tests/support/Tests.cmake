@@ -10,6 +10,10 @@ set(GRAPHCOMM_TIMEOUT_FACTOR 1 CACHE STRING "A whole number that multiplies ever
 set(GRAPHCOMM_LAUNCHER_ENVIRONMENT ${GRAPHCOMM_ALLOW_ROOT})
 set(GRAPHCOMM_RANK_ENVIRONMENT "")
 set(graphcomm_preload "")
+if(PROJECT_BINARY_DIR MATCHES "[ :]")
+  message(WARNING "Tests that preload a library will fail: the loader cannot preload from a path "
+    "with a space or a colon, such as ${PROJECT_BINARY_DIR}")
+endif()
 
 if(GRAPHCOMM_ONE_NODE AND GraphComm_MPI STREQUAL "Open MPI")
   # Naming the components spares each launch the search for network hardware.
@@ -34,6 +38,8 @@ if(GRAPHCOMM_SANITIZE)
   list(APPEND GRAPHCOMM_RANK_ENVIRONMENT
     ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1:fast_unwind_on_malloc=0
     "LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_LIST_DIR}/mpi_leaks.supp")
+  # Tracing each allocation through MPI's frames is slow.
+  math(EXPR GRAPHCOMM_TIMEOUT_FACTOR "${GRAPHCOMM_TIMEOUT_FACTOR} * 4")
 endif()
 
 set(graphcomm_transport_shared GRAPHCOMM_SHARED_MEMORY=1)
@@ -46,15 +52,16 @@ set(graphcomm_transport_mixed GRAPHCOMM_SHARED_MEMORY=1 GRAPHCOMM_TEST_NODE_SIZE
 #                [ENVIRONMENT <NAME=value>...]
 #                [PRELOAD <library file>...]
 #                [TIMEOUT <seconds>]        default 60
-#                [FAILS_WITH <extended regular expression>]
+#                [FAILS_WITH | PRINTS <extended regular expression>]
 #                [FIXTURES <name>...]       CTest fixtures that must run first
 #                [LONG])
 #
 # Adds <family>.<name>.np<count>[.<transport>] for each combination, labelled with the family.
 # A test passes with status 0 and is skipped with 77. With FAILS_WITH it must end with status 1
-# and exactly one matching line on stderr. "mixed" shares memory within pairs of ranks.
+# and exactly one matching line on stderr. With PRINTS its stdout must also match.
+# "mixed" shares memory within pairs of ranks.
 function(graphcomm_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "PROGRAM;TIMEOUT;FAILS_WITH"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "PROGRAM;TIMEOUT;FAILS_WITH;PRINTS"
     "RANKS;ARGS;TRANSPORTS;ENVIRONMENT;PRELOAD;FIXTURES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_PROGRAM OR NOT arg_RANKS)
     message(FATAL_ERROR "graphcomm_test(${name}) needs PROGRAM and RANKS, and known keywords only")
@@ -89,6 +96,9 @@ function(graphcomm_register_launch name ranks)
   if(DEFINED arg_FAILS_WITH)
     add_test(NAME ${name} COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect_failure.sh"
       "${arg_FAILS_WITH}" ${command} ${arg_ARGS})
+  elseif(DEFINED arg_PRINTS)
+    add_test(NAME ${name} COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect_output.sh"
+      "${arg_PRINTS}" ${command} ${arg_ARGS})
   else()
     add_test(NAME ${name} COMMAND ${command} ${arg_ARGS})
   endif()

@@ -63,6 +63,7 @@ static void connect_with(fault_t injected) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
+  if (!all_ranks_share_a_node()) return check_skip("the ranks are on several nodes");
   for (fault_t injected = HEALTHY; injected < FAULTS; injected++) connect_with(injected);
   return check_finish();
 }

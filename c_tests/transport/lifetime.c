@@ -1,7 +1,6 @@
 // Calls before MPI_Init and after MPI_Finalize, and what is released when.
-#include <dirent.h>
-
 #include "ring.h"
+#include "unfreed_communicator.h"
 
 // More than MPICH has communicators, so that leaking one a round would show.
 enum { ROUNDS = 2100 };
@@ -16,15 +15,6 @@ static void check_refused(MPI_Comm comm, const char *cause) {
   snprintf(version, sizeof version, "%d.%d.%d", GRAPHCOMM_VERSION_MAJOR, GRAPHCOMM_VERSION_MINOR,
            GRAPHCOMM_VERSION_PATCH);
   CHECK(strcmp(graphcomm_version(), version) == 0);
-}
-
-static int open_files(void) {
-  DIR *folder = opendir("/proc/self/fd");
-  REQUIRE(folder);
-  int count = 0;
-  while (readdir(folder)) count++;
-  closedir(folder);
-  return count;
 }
 
 static void create_use_free(int rounds) {
@@ -51,10 +41,11 @@ int main(int argc, char **argv) {
   CHECK(strcmp(graphcomm_last_error(), "") == 0);
   check_refused(MPI_COMM_WORLD, "before MPI_Init");
   MPI_Init(&argc, &argv);
+  if (!all_ranks_share_a_node()) return check_skip("the ranks are on several nodes");
   copy_outlives_original();
-  int files = open_files();
+  long files = count_open_files();
   create_use_free(ROUNDS);
-  CHECK_EQ(open_files(), files);
+  CHECK_EQ(count_open_files(), files);
 
   MPI_Comm left_alive = new_ring(MPI_COMM_WORLD);
   check_ring(left_alive, 1, 0);

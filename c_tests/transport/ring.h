@@ -4,7 +4,7 @@
 
 #include <graphcomm/graphcomm.h>
 
-#include "check.h"
+#include "resources.h"
 
 // graphcomm has not seen the result yet, so its first exchange reads the settings and connects.
 static inline MPI_Comm new_ring(MPI_Comm base) {
@@ -37,14 +37,6 @@ static inline void check_ring(MPI_Comm ring, int count, int salt) {
 }
 
 // This process maps two rings for each peer that it shares memory with.
-static inline int linked_peers(void) {
-  FILE *maps = fopen("/proc/self/maps", "r");
-  REQUIRE(maps);
-  int rings = 0;
-  for (char line[4096]; fgets(line, sizeof line, maps);)
-    rings += strstr(line, "/shm/graphcomm-") != NULL;
-  fclose(maps);
-  return (rings + 1) / 2;
-}
+static inline long linked_peers(void) { return (count_rings() + 1) / 2; }
 
 #endif

@@ -37,6 +37,7 @@ static void obeyed(const char *name, const char *on_zero, const char *elsewhere,
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
+  if (!all_ranks_share_a_node()) return check_skip("the ranks are on several nodes");
   refused("GRAPHCOMM_SHARED_MEMORY", "maybe");
   refused("GRAPHCOMM_TWO_SIDED", "guess");
   refused("GRAPHCOMM_TEST_MESSAGE_LIMIT", "-5");

@@ -1,6 +1,12 @@
 # The tests of the PETSc adapter.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(PETSc REQUIRED QUIET IMPORTED_TARGET PETSc)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(PETSc QUIET IMPORTED_TARGET PETSc)
+endif()
+if(NOT PETSc_FOUND)
+  graphcomm_skip(petsc "pkg-config finds no PETSc")
+  return()
+endif()
 set(adapted GraphComm::petsc PkgConfig::PETSc)
 
 graphcomm_program(two_sided_petsc_contract SOURCES ${cases} api_petsc.c LINK ${adapted})
@@ -8,7 +14,7 @@ graphcomm_program(two_sided_petsc_algorithms SOURCES algorithms.c api_petsc.c LI
 graphcomm_program(two_sided_petsc_settings SOURCES petsc_settings.c api_petsc.c LINK ${adapted})
 
 graphcomm_test(petsc_contract PROGRAM two_sided_petsc_contract RANKS 1 2 3 8 ARGS -malloc_debug)
-graphcomm_test(petsc_swap PROGRAM two_sided_petsc_contract RANKS 2 ARGS 100000 -malloc_debug
+graphcomm_test(petsc_swap PROGRAM two_sided_petsc_contract RANKS 2 ARGS ${swaps} -malloc_debug
   TIMEOUT 180)
 graphcomm_test(petsc_default PROGRAM two_sided_petsc_algorithms RANKS 3 ARGS 0 -malloc_debug)
 graphcomm_test(petsc_option PROGRAM two_sided_petsc_algorithms RANKS 3

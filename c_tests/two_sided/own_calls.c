@@ -1,7 +1,6 @@
 // What graphcomm's calls promise beyond PETSc's: options, allocators, texts and re-entry.
-#include <malloc.h>
-
 #include "api.h"
+#include "resources.h"
 
 typedef struct {
   int live, until_refusal;
@@ -137,20 +136,17 @@ static void callbacks_that_call_again(void) {
   CHECK(calls.tags[1] != calls.tags[2]);
 }
 
-// A leak of one block for each failure would come to 32 kB or more.
+static void fail_once(int round, void *asked) {
+  answer a;
+  api_use(round & 3);
+  CHECK_EQ(api_exchange(PLAIN, asked, &a), MPI_ERR_RANK);
+}
+
 static void failures_do_not_leak(void) {
   check_case("leaks");
-  enum { FAILURES = 1000 };
   int target = rank == 0 ? -1 : 0;
   question q = ask_ints(MPI_COMM_WORLD, 1, &target, &rank);
-  long before = 0;
-  for (int round = -200; round < FAILURES; round++) {
-    if (round == 0) before = (long)mallinfo2().uordblks;
-    answer a;
-    api_use(round & 3);
-    CHECK_EQ(api_exchange(PLAIN, &q, &a), MPI_ERR_RANK);
-  }
-  CHECK((long)mallinfo2().uordblks - before < 16L * FAILURES);
+  CHECK(heap_settles(1000, fail_once, &q));
 }
 
 int main(int argc, char **argv) {

@@ -9,6 +9,5 @@ endforeach()
 
 # The edges 0->1, 2->3, 3->4 and 4->2. Vertices 2 to 4 come to share nearly all the rank.
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/tiny.el" "0 1\n2 3\n3 4\n4 2\n")
-graphcomm_test(report PROGRAM halo_analytics RANKS 2 ARGS tiny.el)
-set_tests_properties(${GRAPHCOMM_FAMILY}.report.np2 PROPERTIES
-  PASS_REGULAR_EXPRESSION "highest PageRank: 0.29[0-9]*\nweak components: 2\n")
+graphcomm_test(report PROGRAM halo_analytics RANKS 2 ARGS tiny.el
+  PRINTS "highest PageRank: 0.29[0-9]* weak components: 2 $")

@@ -56,16 +56,14 @@ graphcomm_test(recompile PROGRAM hpcgraph_recompile RANKS 1 3 ARGS ${everything}
   ENVIRONMENT ${one_thread})
 
 hpcgraph_old_header_routes(minimal "${old_headers}")
-if(GRAPHCOMM_SHARED_DIR)
+if(EXISTS "${GRAPHCOMM_SHARED_DIR}/reference/hpcgraph/comms.h")
   hpcgraph_old_header_routes(original "${GRAPHCOMM_SHARED_DIR}/reference/hpcgraph" OLD_EXCHANGES)
   # The original's header is not ours to lint; the same sources are linted with the minimal one.
   set_target_properties(hpcgraph_old_object_original hpcgraph_relink_original PROPERTIES
     EXPORT_COMPILE_COMMANDS OFF)
   target_compile_options(hpcgraph_relink_original PRIVATE -Wno-unused-parameter)
 else()
-  add_test(NAME hpcgraph.relink.original
-    COMMAND sh -c "echo 'Skipped: GRAPHCOMM_SHARED_DIR is not set' && exit 77")
-  set_tests_properties(hpcgraph.relink.original PROPERTIES LABELS hpcgraph SKIP_RETURN_CODE 77)
+  graphcomm_skip(relink.original "GRAPHCOMM_SHARED_DIR does not have HPCGraph's headers")
 endif()
 
 # This one also needs each of the 40 symbols that the original's five objects define.

@@ -79,6 +79,12 @@ void fixture_build(fixture_t *f, model_t model, origin_t origin) {
   else if (!f->identity_map)
     CHECK_EQ(relabel_edges(&f->g), 0);
   check_graph(f);
+  if (origin == FROM_OWN_GRAPH && nprocs == 1) {
+    // As in HPCGraph, clear_graph leaves these to the program.
+    free(f->g.ghost_unmap);
+    free(f->g.ghost_tasks);
+    f->g.ghost_unmap = f->g.ghost_tasks = NULL;
+  }
   init_queue_data(&f->g, &f->q);
 }
 

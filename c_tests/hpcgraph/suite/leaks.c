@@ -1,6 +1,5 @@
 // Creating and freeing every object, round after round, must not make the heap grow.
-#include <malloc.h>
-
+#include "resources.h"
 #include "suite.h"
 
 static void use_thread_structs(void) {
@@ -55,30 +54,19 @@ static void use_graph(char *path, bool serially) {
   clear_comm_data(&comm);
 }
 
-static long long heap_in_use(void) {
-  struct mallinfo2 heap = mallinfo2();
-  return (long long)heap.uordblks + (long long)heap.hblkhd;
+static void use_everything(int round, void *path) {
+  use_thread_structs();
+  use_graph((char *)path, nprocs == 1 && round % 2);
 }
 
-// The pools of MPI and of malloc grow for some hundred rounds, but a leak shows in every batch.
-// Under LeakSanitizer, whose heap mallinfo2 cannot see, a few rounds are enough.
 static void check_heap_is_steady(int rounds) {
-  enum { BATCHES = 5 };
 #ifdef __SANITIZE_ADDRESS__
-  rounds = 10 * BATCHES;
+  // LeakSanitizer needs only a few.
+  rounds = 50;
 #endif
   model_t model = model_cycle(3);
   char *path = write_edge_file(&model, 4);
-  int steady_batches = 0;
-  for (int batch = 0; batch < BATCHES; batch++) {
-    long long before = heap_in_use();
-    for (int round = 0; round < rounds / BATCHES; round++) {
-      use_thread_structs();
-      use_graph(path, nprocs == 1 && round % 2);
-    }
-    steady_batches += heap_in_use() - before < rounds / BATCHES;
-  }
-  CHECK(steady_batches > 0);
+  CHECK(heap_settles(rounds, use_everything, path));
   remove_file(path);
   model_free(&model);
 }

@@ -6,7 +6,7 @@ if(GRAPHCOMM_CLANG)
   find_library(GRAPHCOMM_LIBCLANG clang HINTS "${llvm}/lib")
 endif()
 if(NOT GRAPHCOMM_LIBCLANG OR NOT GRAPHCOMM_LIBCLANG_INCLUDE_DIR)
-  message(NOTICE "Skipping the ABI check: it needs clang and libclang")
+  graphcomm_skip(abi "it needs clang and libclang")
   return()
 endif()
 

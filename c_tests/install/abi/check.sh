@@ -6,6 +6,7 @@ baseline=$SOURCES/c_tests/install/abi/baseline.txt
 install_moved
 
 facts >now
-if lost_facts "$baseline" now | grep .; then fail "the ABI has lost the lines above"; fi
+lost_facts "$baseline" now >lost
+if grep . lost; then fail "the ABI has lost the lines above"; fi
 echo "$(comm -13 "$baseline" now | wc -l) lines are newer than the baseline."
 if [ "${1:-}" = --add ]; then sort -u -o "$baseline" "$baseline" now; fi

@@ -34,7 +34,8 @@ header_facts() {
   # The generated declarations are the same in both languages.
   describe c++ hpcgraph.h detail/hpcgraph_
   while read -r header; do
-    describe c++ "$header" "$header"
+    # That one only includes the headers of its folder.
+    describe c++ "$header" "${header/mpib_tree.hpp/mpib/}"
   done < <(find "$prefix/include/graphcomm" -maxdepth 1 -name '*.hpp' -printf '%P\n')
 }
 
@@ -49,7 +50,7 @@ facts() {
 # An adapter that was left out of this build has lost nothing.
 lost_facts() {
   local line file
-  comm -23 "$1" "$2" | while read -r line; do
+  comm --check-order -23 "$1" "$2" | while read -r line; do
     file=${line%%:*}
     [[ $file == libgraphcomm_*.so.* && ! -e $libdir/$file ]] || echo "$line"
   done

@@ -1,11 +1,17 @@
-find_package(Java REQUIRED COMPONENTS Runtime Development)
+find_package(Java QUIET COMPONENTS Runtime Development)
+if(NOT Java_FOUND)
+  graphcomm_skip(java "there is no JDK")
+  return()
+endif()
+if(GRAPHCOMM_WERROR)
+  set(strict -Xlint:all -Werror)
+endif()
 get_filename_component(jdk "${Java_JAVAC_EXECUTABLE}" REALPATH)
 get_filename_component(jdk "${jdk}/../.." ABSOLUTE)
 
 set(sources Queries.java mpi/DistGraphNeighbors.java mpi/GraphComm.java mpi/MPIException.java)
 add_custom_command(OUTPUT classes/Queries.class
-  COMMAND "${Java_JAVAC_EXECUTABLE}" -Xlint:all -Werror -d "${CMAKE_CURRENT_BINARY_DIR}/classes"
-    ${sources}
+  COMMAND "${Java_JAVAC_EXECUTABLE}" ${strict} -d "${CMAKE_CURRENT_BINARY_DIR}/classes" ${sources}
   DEPENDS ${sources} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
 add_custom_target(neighbors_java_classes ALL DEPENDS classes/Queries.class)
 
