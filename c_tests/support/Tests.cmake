@@ -8,7 +8,8 @@ set(GRAPHCOMM_TIMEOUT_FACTOR 1 CACHE STRING "A whole number that multiplies ever
 
 # For a test that starts the launcher itself: its own environment, and that of each rank.
 set(GRAPHCOMM_LAUNCHER_ENVIRONMENT ${GRAPHCOMM_ALLOW_ROOT})
-set(GRAPHCOMM_RANK_ENVIRONMENT "")
+# glibc counts the freed blocks in a thread's cache as in use, which would look like a leak.
+set(GRAPHCOMM_RANK_ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 set(graphcomm_preload "")
 if(PROJECT_BINARY_DIR MATCHES "[ :]")
   message(WARNING "Tests that preload a library will fail: the loader cannot preload from a path "

@@ -16,8 +16,8 @@ static inline long heap_in_use(void) {
   return (long)heap.uordblks + (long)heap.hblkhd;
 }
 
-// Runs the rounds, and says whether they leak nothing. The pools of MPI and of malloc grow now and
-// then, but a leak shows in every batch.
+// Runs the rounds, and says whether they leak nothing. MPI's pools grow now and then, but a leak
+// shows in every batch.
 static inline bool heap_settles(int rounds, void (*run)(int round, void *state), void *state) {
   enum { BATCHES = 5 };
   bool settles = false;
