@@ -50,6 +50,10 @@ static void use_graph(char *path, bool serially) {
   init_queue_data(&g, &q);
   use_buffers(&g, &comm, &q);
   clear_queue_data(&q);
+  // An edited graph must be freed whole too.
+  uint64_t *out_edges = g.out_edges;
+  g.out_edges = g.in_edges;
+  g.in_edges = out_edges;
   clear_graph(&g);
   clear_comm_data(&comm);
 }

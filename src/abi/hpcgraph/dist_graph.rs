@@ -113,7 +113,8 @@ pub unsafe extern "C" fn graphcomm_hpc_get_max_degree_vert(g: *mut dist_graph_t)
 /// `g` is built, and its arrays are from `malloc`.
 pub unsafe fn clear(g: &mut dist_graph_t) {
     // On one rank, a program that fills the struct itself need not set the ghost arrays.
-    let has_ghost_arrays = world().is_ok_and(|world| world.size > 1) || tables::find(g).is_some();
+    let has_ghost_arrays =
+        world().is_ok_and(|world| world.size > 1) || tables::has_our_ghost_arrays(g);
     // SAFETY: the caller's contract.
     unsafe {
         if has_ghost_arrays {

@@ -25,7 +25,7 @@ unsafe fn relabel(g: &mut dist_graph_t, owner_of: impl Fn(u64) -> Result<usize>)
     let wants_table = Environment::of_this_process().switch("GRAPHCOMM_TABLES")?.unwrap_or(true);
     // SAFETY: the caller's contract. Only ghost arrays of our own making are known to be valid.
     let (owned_ids, (out_offsets, in_offsets), outgoing, incoming) = unsafe {
-        if tables::find(g).is_some() {
+        if tables::has_our_ghost_arrays(g) {
             g.free_ghosts();
         }
         if g.map.capacity > 0 {

@@ -29,6 +29,7 @@ static REGISTRY: [Slot; SLOTS] =
 
 pub struct Entry {
     fingerprint: [u64; 9],
+    ghost_arrays: [usize; 2],
     pub destinations: Option<Table>,
 }
 
@@ -46,6 +47,10 @@ fn fingerprint(g: &dist_graph_t) -> [u64; 9] {
         address(g.in_degree_list),
         address(g.ghost_tasks),
     ]
+}
+
+fn ghost_arrays(g: &dist_graph_t) -> [usize; 2] {
+    [g.ghost_unmap.addr(), g.ghost_tasks.addr()]
 }
 
 #[inline]
@@ -66,25 +71,39 @@ pub fn register(g: &mut dist_graph_t, destinations: Option<Table>) {
     static GENERATION: AtomicU64 = AtomicU64::new(1);
     let claim = |slot: &Slot| slot.stamp.compare_exchange(VACANT, BUSY, Acquire, Relaxed).is_ok();
     let Some(index) = REGISTRY.iter().position(claim) else { return };
-    let entry = Box::new(Entry { fingerprint: fingerprint(g), destinations });
+    let entry = Box::new(Entry {
+        fingerprint: fingerprint(g),
+        ghost_arrays: ghost_arrays(g),
+        destinations,
+    });
     let stamp = GENERATION.fetch_add(1, Relaxed) * SLOTS as u64 + index as u64;
     REGISTRY[index].entry.store(Box::into_raw(entry), Relaxed);
     REGISTRY[index].stamp.store(stamp, Release);
     set_stamp(&mut g.map, stamp);
 }
 
-/// The entry of a graph that is still as we left it.
 #[inline]
-pub fn find(g: &dist_graph_t) -> Option<&Entry> {
+fn stamped_entry(g: &dist_graph_t) -> Option<&Entry> {
     let stamp = stamp_of(&g.map);
     let slot = &REGISTRY[stamp as usize % SLOTS];
     if stamp == VACANT || slot.stamp.load(Acquire) != stamp {
         return None;
     }
     // SAFETY: only clearing this graph's map frees the entry, and the graph is in use.
-    let entry = unsafe { &*slot.entry.load(Relaxed) };
+    Some(unsafe { &*slot.entry.load(Relaxed) })
+}
+
+/// The entry of a graph that is still as we left it.
+#[inline]
+pub fn find(g: &dist_graph_t) -> Option<&Entry> {
+    let entry = stamped_entry(g)?;
     let differences = entry.fingerprint.iter().zip(fingerprint(g)).map(|(then, now)| then ^ now);
     (differences.fold(0, |all, bits| all | bits) == 0).then_some(entry)
+}
+
+/// Whether we made the graph's ghost arrays, whatever else the program has changed since.
+pub fn has_our_ghost_arrays(g: &dist_graph_t) -> bool {
+    stamped_entry(g).is_some_and(|entry| entry.ghost_arrays == ghost_arrays(g))
 }
 
 /// Frees the entry that goes with a map, if it has one.
