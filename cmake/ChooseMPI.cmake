@@ -38,6 +38,12 @@ elseif(NOT GRAPHCOMM_MPICC STREQUAL GRAPHCOMM_FIRST_MPICC)
     "Use another one for ${GRAPHCOMM_MPICC}.")
 endif()
 
+# With CC=mpicc FindMPI reports no folders, but the C++ compiler may be a plain one.
+if(NOT MPI_C_INCLUDE_DIRS)
+  find_path(GRAPHCOMM_MPI_HEADER_DIR mpi.h
+    PATHS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH)
+endif()
+
 set(GraphComm_MPI_TARGET MPI::MPI_C)
 graphcomm_identify_mpi(GraphComm_MPI C)
 if(GraphComm_MPI STREQUAL "Open MPI")

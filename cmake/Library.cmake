@@ -12,6 +12,9 @@ configure_file(cmake/package/graphcomm_config.h.in include/graphcomm_config.h @O
 function(graphcomm_compile_settings target)
   target_include_directories(${target} PRIVATE ${GRAPHCOMM_INCLUDES})
   target_link_libraries(${target} PRIVATE MPI::MPI_C)
+  if(GRAPHCOMM_MPI_HEADER_DIR)
+    target_include_directories(${target} SYSTEM PRIVATE "${GRAPHCOMM_MPI_HEADER_DIR}")
+  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-fno-lto>"
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-DOMPI_SKIP_MPICXX;-DMPICH_SKIP_MPICXX>")
   set_target_properties(${target} PROPERTIES C_STANDARD 11 CXX_STANDARD 11
