@@ -24,16 +24,18 @@ function(graphcomm_adapter)
   set(target graphcomm_${GRAPHCOMM_ADAPTER})
   set(soname lib${target}.so.${GRAPHCOMM_SOVERSION})
   set(core "${GRAPHCOMM_STAGE}/${GRAPHCOMM_SONAME}")
+  # Otherwise another graphcomm in LD_LIBRARY_PATH would win over the one beside the adapter.
+  set(own_folder_first -Wl,--disable-new-dtags)
   if(arg_PACKAGE)
     graphcomm_cargo_library(${target} PACKAGE ${arg_PACKAGE} LIBRARY ${target}
       ENVIRONMENT ${arg_ENVIRONMENT}
-      LINK_OPTIONS "${core}" ${arg_LINK} ${MPI_C_LIBRARIES} "-Wl,-rpath,$ORIGIN")
+      LINK_OPTIONS "${core}" ${arg_LINK} ${MPI_C_LIBRARIES} "-Wl,-rpath,$ORIGIN" ${own_folder_first})
     file(CREATE_LINK ${soname} "${GRAPHCOMM_STAGE}/lib${target}.so" SYMBOLIC)
   else()
     add_library(${target} SHARED ${arg_SOURCES})
     graphcomm_compile_settings(${target})
     target_link_libraries(${target} PRIVATE GraphComm::graphcomm ${arg_LINK})
-    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions ${own_folder_first})
     set_target_properties(${target} PROPERTIES
       SOVERSION ${GRAPHCOMM_SOVERSION} LIBRARY_OUTPUT_DIRECTORY "$<1:${GRAPHCOMM_STAGE}>"
       DEBUG_POSTFIX "" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;${GRAPHCOMM_MPI_RPATH}")

@@ -51,7 +51,8 @@ must_fail() {
 # Runs a build of outside/search.c.
 run_search() {
   local output
-  output=$(timeout 60 "$LAUNCHER" -n 2 "$1" "$work/ring.bin")
+  # Open MPI's launcher sets the path, where a packaged graphcomm may be.
+  output=$(timeout 60 "$LAUNCHER" -n 2 env -u LD_LIBRARY_PATH "$1" "$work/ring.bin")
   [ "$output" = "reached 20 of 20 vertices in 20 levels" ] || fail "$1 printed: $output"
 }
 

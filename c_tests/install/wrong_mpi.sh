@@ -27,3 +27,17 @@ $other -c old.c
 read -r -a libs < <(pkg-config --libs graphcomm)
 must_fail "${both[@]}" $other old.o -L "$libdir" -lgraphcomm
 must_fail "${both[@]}" $other old.o "${libs[@]}"
+
+# The loader finds this copy for a program that was linked against the other MPI's.
+cat >loaded.c <<'C'
+#include <mpi.h>
+int graphcomm_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted);
+int main(void) {
+  int counts[3];
+  MPI_Init(0, 0);
+  graphcomm_neighbors_count(MPI_COMM_WORLD, &counts[0], &counts[1], &counts[2]);
+  return MPI_Finalize();
+}
+C
+$other loaded.c "$libdir/libgraphcomm.so.1" -Wl,-rpath,"$libdir" -o loaded
+must_fail "built with $MPI_NAME, but the program uses" "${both[@]}" timeout 60 ./loaded

@@ -10,6 +10,8 @@ option(GRAPHCOMM_WERROR "Treat the compilers' warnings as errors" OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The copy that was found must win over any in LD_LIBRARY_PATH, which modules and launchers set.
+add_link_options(LINKER:--disable-new-dtags)
 
 # graphcomm_program(<target> SOURCES <file>... [LINK <library>...] [OPENMP])
 #

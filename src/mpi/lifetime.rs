@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use mpi_sys as ffi;
 use parking_lot::Mutex;
 
+use super::identity::refuse_other_mpi;
 use super::{SUCCESS, check};
 use crate::error::{Result, ensure};
 
@@ -27,6 +28,7 @@ pub fn require_running() -> Result<()> {
     if STATE.load(Ordering::Relaxed) == WATCHED {
         return Ok(());
     }
+    refuse_other_mpi();
     let (mut started, mut finished) = (0, c_int::from(has_ended()));
     if finished == 0 {
         // SAFETY: these two may be called at any time.

@@ -7,6 +7,7 @@ mod collective;
 mod comm;
 mod datatype;
 mod elements;
+mod identity;
 mod indexed;
 mod lifetime;
 mod message;

@@ -1,5 +1,12 @@
 /* MPI's macros that mpi-sys lacks, as data. */
 #include <mpi.h>
+#include <stdbool.h>
+
+#ifdef OPEN_MPI
+const bool graphcomm_shim_is_open_mpi = true;
+#else
+const bool graphcomm_shim_is_open_mpi = false;
+#endif
 
 /* A variable in MPICH, so it cannot initialise a constant. */
 const int *graphcomm_shim_weights_empty(void) { return MPI_WEIGHTS_EMPTY; }

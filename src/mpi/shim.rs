@@ -4,6 +4,8 @@ use std::ffi::{c_int, c_void};
 
 // SAFETY: `shim.c` defines each of these as a constant of this type.
 unsafe extern "C" {
+    #[link_name = "graphcomm_shim_is_open_mpi"]
+    pub safe static IS_OPEN_MPI: bool;
     #[link_name = "graphcomm_shim_in_place"]
     pub safe static IN_PLACE: *const c_void;
     #[link_name = "graphcomm_shim_weights_empty"]
