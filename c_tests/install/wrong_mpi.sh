@@ -39,5 +39,8 @@ int main(void) {
   return MPI_Finalize();
 }
 C
-$other loaded.c "$libdir/libgraphcomm.so.1" -Wl,-rpath,"$libdir" -o loaded
+$other -c loaded.c
+# They may need different versions of one library, such as UCX.
+$other loaded.o "$libdir/libgraphcomm.so.1" -Wl,-rpath,"$libdir" -o loaded ||
+  skip "the check at run time, because these two MPIs cannot be in one program"
 must_fail "built with $MPI_NAME, but the program uses" "${both[@]}" timeout 60 ./loaded
