@@ -46,6 +46,17 @@ function(graphcomm_suggest_mpi mpicc)
   endforeach()
 endfunction()
 
+# FindMPI would take -DMPIEXEC_EXECUTABLE=srun for a file in the working directory.
+function(graphcomm_find_named_launcher)
+  get_property(type CACHE MPIEXEC_EXECUTABLE PROPERTY TYPE)
+  if(type STREQUAL "UNINITIALIZED" AND MPIEXEC_EXECUTABLE MATCHES "^[^/]+$")
+    get_filename_component(path "${MPIEXEC_EXECUTABLE}" PROGRAM)
+    if(EXISTS "${path}")
+      set(MPIEXEC_EXECUTABLE "${path}" CACHE FILEPATH "The MPI launcher" FORCE)
+    endif()
+  endif()
+endfunction()
+
 # Finds a project's MPI for an installed graphcomm. Sets GraphComm_MPI_TARGET, or <problem>.
 # A macro, so that the project sees FindMPI's results.
 macro(graphcomm_find_mpi problem mpicc)
@@ -55,6 +66,7 @@ macro(graphcomm_find_mpi problem mpicc)
   list(POP_FRONT _graphcomm_languages _graphcomm_language)
   set(GraphComm_MPI_TARGET MPI::MPI_${_graphcomm_language})
 
+  graphcomm_find_named_launcher()
   get_filename_component(_graphcomm_compiler "${CMAKE_${_graphcomm_language}_COMPILER}" NAME)
   if(MPI_${_graphcomm_language}_COMPILER)
     graphcomm_suggest_mpi("${MPI_C_COMPILER}")
