@@ -21,4 +21,5 @@ mod mpi;
 mod error;
 mod memory;
 mod settings;
+mod stderr;
 mod traffic;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::diagnostics::{self, profile};
 use crate::error::{Class, Error, Result};
 use crate::mpi::{Comm, SUCCESS, error_code};
+use crate::stderr;
 use crate::transport::Context;
 
 thread_local! {
@@ -29,7 +30,7 @@ impl Call {
         diagnostics::enter(comm, context, self.name, agreed).inspect_err(|error| {
             // Programs seldom look at return codes, and whoever asked for checks wants to know.
             if error.class() == Class::Mismatch && context.rank() == 0 {
-                diagnostics::print(error);
+                stderr::print(error);
             }
         })?;
         Ok(context)

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::print;
 use crate::error::{Class, Result};
 use crate::mpi::{Comm, on_finalize};
+use crate::stderr;
 use crate::transport::Context;
 
 /// A rank that is in one of MPI's own calls cannot be asked, so a long wait is worth a line.
@@ -44,7 +44,9 @@ fn disagreement(context: &Context, call: &str) -> Result<Option<String>> {
     while !gather.test()? {
         if deadline.take_if(|deadline| *deadline < Instant::now()).is_some() {
             let rank = context.rank();
-            print(format_args!("rank {rank} has waited {LONG_WAIT:?} in {call} for the others"));
+            stderr::print(format_args!(
+                "rank {rank} has waited {LONG_WAIT:?} in {call} for the others"
+            ));
         }
         std::thread::yield_now();
     }

@@ -4,7 +4,6 @@ mod mismatch;
 pub mod profile;
 mod report;
 
-use std::io::Write;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -27,10 +26,4 @@ pub fn enter(
         mismatch::confirm(comm, context, name, agreed)?;
     }
     Ok(())
-}
-
-/// One write, so that lines of several ranks do not mix.
-pub fn print(text: impl std::fmt::Display) {
-    // There is nowhere to report that stderr is gone.
-    let _ = std::io::stderr().write_all(format!("graphcomm: {text}\n").as_bytes());
 }

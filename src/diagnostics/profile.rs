@@ -10,6 +10,7 @@ use super::report::{self, Event, Recording};
 use crate::error::Result;
 use crate::mpi::{Comm, PrivateComm, on_finalize, require_running};
 use crate::settings::{Environment, ProfileOutput};
+use crate::stderr;
 use crate::traffic;
 use crate::transport::Context;
 
@@ -115,6 +116,6 @@ fn finish() {
     if let Some(Profile { recording, everyone, .. }) = profile
         && let Err(error) = report::publish(&recording, everyone.as_ref())
     {
-        super::print(format_args!("the profile is incomplete: {error}"));
+        stderr::print(format_args!("the profile is incomplete: {error}"));
     }
 }

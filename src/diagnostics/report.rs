@@ -10,6 +10,7 @@ use crate::error::{Class, Result};
 use crate::memory;
 use crate::mpi::PrivateComm;
 use crate::settings::ProfileOutput;
+use crate::stderr;
 use crate::transport::tags;
 
 pub struct Recording {
@@ -53,7 +54,7 @@ pub fn publish(recording: &Recording, everyone: Option<&PrivateComm>) -> Result<
     if is_root {
         let title = everyone
             .map_or(format!("rank {}", recording.rank), |all| format!("{} ranks", all.size));
-        super::print(table(&title, everyone.map_or(1, |all| all.size), rows));
+        stderr::print(table(&title, everyone.map_or(1, |all| all.size), rows));
     }
     match (&recording.output, everyone) {
         (ProfileOutput::Table, _) => Ok(()),

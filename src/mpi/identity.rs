@@ -3,12 +3,12 @@
 //! Both builds have one soname, so the loader takes whichever comes first in its path.
 
 use std::ffi::CStr;
-use std::io::Write;
 use std::sync::Once;
 
 use mpi_sys as ffi;
 
 use super::shim;
+use crate::stderr;
 
 /// MPICH's `MPI_MAX_LIBRARY_VERSION_STRING`. Open MPI's is smaller.
 const VERSION_ROOM: usize = 8192;
@@ -21,12 +21,10 @@ pub(super) fn refuse_other_mpi() {
         let (ours, other) =
             if shim::IS_OPEN_MPI { ("Open MPI", "MPICH") } else { ("MPICH", "Open MPI") };
         if running_version().starts_with(other) {
-            let text = format!(
-                "graphcomm: the libgraphcomm that was loaded was built with {ours}, but the \
-                 program uses {other}; check LD_LIBRARY_PATH and the installed packages\n"
-            );
-            // There is nowhere to report that stderr is gone.
-            let _ = std::io::stderr().write_all(text.as_bytes());
+            stderr::print(format_args!(
+                "the libgraphcomm that was loaded was built with {ours}, but the program uses \
+                 {other}; check LD_LIBRARY_PATH and the installed packages"
+            ));
             std::process::exit(1);
         }
     });

@@ -2,7 +2,6 @@
 
 use std::ffi::c_int;
 use std::fmt::Display;
-use std::io::Write;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -13,6 +12,7 @@ use crate::abi::boundary;
 use crate::diagnostics;
 use crate::error::{Error, Result};
 use crate::mpi::{Comm, abort_job};
+use crate::stderr;
 use crate::transport::Context;
 
 /// How long a failed rank waits for the one that reports to end the job.
@@ -115,8 +115,7 @@ fn fail(error: &Error) -> ! {
 pub fn end(line: &[u8]) -> ! {
     // SAFETY: null means every open stream.
     unsafe { libc::fflush(std::ptr::null_mut()) };
-    // There is nowhere to report that stderr is gone.
-    let _ = std::io::stderr().write_all(&[line, b"\n"].concat());
+    stderr::write_line(line);
     std::thread::sleep(OUTPUT_DELAY);
     abort_job()
 }

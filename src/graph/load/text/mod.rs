@@ -5,12 +5,12 @@ mod progress;
 mod shares;
 
 use super::{Reporter, Source};
-use crate::diagnostics;
 use crate::error::Result;
 use crate::formats::{self, Cause, Header, Sink, Tally, Text};
 use crate::graph::Edge;
 use crate::graph::budget::{most_vertices, require_room_to_build};
 use crate::memory;
+use crate::stderr;
 use crate::transport::Context;
 
 use progress::Progress;
@@ -40,7 +40,7 @@ pub(super) fn read_share(
 fn conclude(source: &Source, header: &Header, total: Tally) -> Result<u64> {
     let vertices = header.vertices(total).map_err(|fault| source.blame(fault))?;
     for warning in header.warnings(total) {
-        diagnostics::print(format_args!("warning: {}", warning.in_file(source.path)));
+        stderr::print(format_args!("warning: {}", warning.in_file(source.path)));
     }
     Ok(vertices)
 }
