@@ -1,6 +1,7 @@
 # Registers CTest tests that run under the MPI launcher.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Fortran.cmake")
 
 option(GRAPHCOMM_ONE_NODE "Tune the launcher for more ranks than cores on one machine" ON)
 option(GRAPHCOMM_LONG_TESTS "Also register the slow and memory-hungry tests" OFF)

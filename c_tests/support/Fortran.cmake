@@ -1,0 +1,27 @@
+# Finds the Fortran bindings of the MPI under test.
+include_guard(GLOBAL)
+
+# Sets `fortran_bindings` to those of mpif_h, mpi and mpi_f08 that work, and skips the others' tests.
+# A macro, because a function cannot enable a language.
+macro(graphcomm_find_fortran_bindings)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    find_package(MPI QUIET COMPONENTS Fortran)
+  endif()
+  set(fortran_bindings "")
+  if(MPI_Fortran_FOUND)
+    set(bindings mpif_h mpi mpi_f08)
+    set(features F77_HEADER F90_MODULE F08_MODULE)
+    foreach(binding feature IN ZIP_LISTS bindings features)
+      if(MPI_Fortran_HAVE_${feature})
+        list(APPEND fortran_bindings ${binding})
+      else()
+        graphcomm_skip(fortran_${binding} "this MPI lacks that binding for this compiler")
+      endif()
+    endforeach()
+  else()
+    graphcomm_skip(fortran "there is no Fortran compiler that works with this MPI")
+  endif()
+endmacro()
