@@ -159,8 +159,8 @@ int main(int argc, char **argv) {
     compare("halo update of 1% beside a full one, shared memory off", 0, 1 << 20,
             our_changed_update, their_update, verify_update);
   } else {
-    compare("halo update", 2, 32, our_update, their_update, verify_update);
-    compare("halo sum", 2, 32, our_sum, their_sum, verify_sum);
+    compare("halo update", 2.5, 32, our_update, their_update, verify_update);
+    compare("halo sum", 2.5, 32, our_sum, their_sum, verify_sum);
     compare("halo update of 1% beside a full one", 10, 1 << 20, our_changed_update, their_update,
             verify_update);
   }

@@ -36,3 +36,6 @@ add_library(hpcgraph_probe MODULE probe.c)
 target_link_libraries(hpcgraph_probe PRIVATE GraphComm::graphcomm)
 target_link_options(hpcgraph_probe PRIVATE LINKER:--as-needed) # the probe wants only the MPI
 hpcgraph_script_benchmark(compare 2 hpcgraph_probe)
+add_executable(hpcgraph_touch_pages touch_pages.c)
+set_property(TEST hpcgraph.compare APPEND
+  PROPERTY ENVIRONMENT "TOUCH_PAGES=$<TARGET_FILE:hpcgraph_touch_pages>")

@@ -44,8 +44,13 @@ median() {
     awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
 }
 
-# row TITLE A B RATIO: RATIO is an awk expression in a and b.
+# row TITLE FILE_A FILE_B COLUMN RATIO: RATIO is an awk expression in a and b.
 row() {
-  awk -v title="$1" -v a="$2" -v b="$3" \
-    "BEGIN { printf \"%-20s %12.3f %12.3f %8.2f\n\", title, a, b, $4 }"
+  paste <(cut -d' ' -f"$4" "$2") <(cut -d' ' -f"$4" "$3") |
+    awk -v title="$1" -v left="$(median "$2" "$4")" -v right="$(median "$3" "$4")" "
+      function ratio(a, b) { return $5 }"'
+      { it = ratio($1, $2); if (NR == 1 || it < low) low = it; if (it > high) high = it }
+      END {
+        printf "%-20s %12.3f %12.3f %8.2f %6.2f to %.2f\n", title, left, right, ratio(left, right), low, high
+      }'
 }

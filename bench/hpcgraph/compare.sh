@@ -4,7 +4,9 @@
 #   make bench FAMILY=hpcgraph HPCGRAPH_BASELINE=path HPCGRAPH_CANDIDATE=path
 #
 # Method: `-w -s -r -c` on 2 ranks of 1 thread. Each executable first runs once, untimed, and the
-# result files of the two must be equal. They then take turns, and the table shows medians.
+# result files of the two must be equal. They then take turns, and the table shows medians,
+# and the lowest and highest ratio of two runs that followed each other. Before each run, twice its
+# memory is touched and freed, so that it does not wait for a virtual machine's host.
 #   analytics       the times that HPCGraph prints
 #   load and build  all the rest between MPI_Init and MPI_Finalize, freeing the graph included; the
 #                   steps that -v prints would leave work out
@@ -19,7 +21,7 @@ fi
 for name in HPCGRAPH_BASELINE HPCGRAPH_CANDIDATE; do
   [[ -f ${!name:-} && -x ${!name} ]] || fail "$name: '${!name:-}' is not an executable"
 done
-declare -A program=(
+declare -A mebibytes program=(
   [baseline]=$(realpath "$HPCGRAPH_BASELINE") [candidate]=$(realpath "$HPCGRAPH_CANDIDATE"))
 
 # launch CONTENDER GRAPH [OPTION...]
@@ -30,8 +32,10 @@ launch() {
 }
 
 verify() {
-  launch baseline "$1" -o "$scratch/baseline"
-  launch candidate "$1" -o "$scratch/candidate"
+  for contender in baseline candidate; do
+    launch $contender "$1" -o "$scratch/$contender"
+    mebibytes[$contender]=$(awk '$1 == "Probe" { print int(2 * $3) }' "$scratch/log")
+  done
   for result in wcc scc pagerank harmonic; do
     cmp "$scratch/baseline.$result" "$scratch/candidate.$result" ||
       fail "The two executables disagree on $result for $1"
@@ -40,6 +44,7 @@ verify() {
 
 # Prints: build, WCC, SCC, PageRank, harmonic, whole run, memory.
 measure() {
+  "$TOUCH_PAGES" "${mebibytes[$1]:-1}"
   local start=$EPOCHREALTIME
   launch "$1" "$2"
   awk -v start="$start" -v end="$EPOCHREALTIME" '
@@ -54,13 +59,12 @@ measure() {
 report() {
   local titles=("load and build (s)" "WCC (s)" "SCC (s)" "PageRank (s)" "harmonic (s)" "whole run (s)")
   printf '\n%s: results equal, medians of %d runs\n' "$1" "$runs"
-  printf '%-20s %12s %12s %8s\n' "" baseline candidate speed-up
+  printf '%-20s %12s %12s %8s %14s\n' "" baseline candidate speed-up range
   for i in "${!titles[@]}"; do
-    row "${titles[i]}" "$(median "$scratch/baseline" $((i + 1)))" \
-      "$(median "$scratch/candidate" $((i + 1)))" "a / b"
+    row "${titles[i]}" "$scratch/baseline" "$scratch/candidate" $((i + 1)) "a / b"
   done
   printf '%-20s %34s\n' "" share
-  row "peak memory (MiB)" "$(median "$scratch/baseline" 7)" "$(median "$scratch/candidate" 7)" "b / a"
+  row "peak memory (MiB)" "$scratch/baseline" "$scratch/candidate" 7 "b / a"
 }
 
 for graph in "${graphs[@]}"; do

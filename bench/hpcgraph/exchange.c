@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
 #else
   if (procid == 0) puts("Skipped HPCGraph's exchange_data: set HPCGRAPH_HEADERS to its folder");
 #endif
-  compare("exchange_data beside MPI_Alltoallv", "MPI_Alltoallv", run_alltoallv, 0);
+  compare("exchange_data beside MPI_Alltoallv", "MPI_Alltoallv", run_alltoallv, 1.15);
   compare("exchange_data beside memcpy", "memcpy", run_memcpy, 0);
   free(counts);
   free(offsets);

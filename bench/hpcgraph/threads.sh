@@ -14,7 +14,7 @@ build() {
 }
 
 printf '\nLoad and build on one rank (seconds, medians of %d runs; target 1.5x)\n' "$runs"
-printf '%-20s %12s %12s %8s\n' "" "1 thread" "2 threads" speed-up
+printf '%-20s %12s %12s %8s %14s\n' "" "1 thread" "2 threads" speed-up range
 for graph in "${graphs[@]}"; do
   file=$(graph_file "$graph")
   rm -f "$scratch"/*
@@ -24,5 +24,5 @@ for graph in "${graphs[@]}"; do
   done
   checksums=$(cut -d' ' -f2 "$scratch"/{first,1,2} | sort -u | wc -l)
   ((checksums == 1)) || fail "The runs built different graphs from $file"
-  row "$graph" "$(median "$scratch/1" 1)" "$(median "$scratch/2" 1)" "a / b"
+  row "$graph" "$scratch/1" "$scratch/2" 1 "a / b"
 done
