@@ -131,13 +131,17 @@ fn trade_dense(
         kept.into_iter().for_each(|kept| kept.copy_from(bytes));
         return traded;
     }
-    let step =
+    let batch =
         WINDOW_BYTES * if context.shares_memory_with(source) { 1 } else { SEGMENTS_IN_FLIGHT };
-    let outcomes = bytes.chunks(step).zip(room.chunks_mut(step)).map(|(bytes, room)| {
-        let traded = context.exchange(
-            bytes.chunks(WINDOW_BYTES).map(|window| (destination, window)),
-            room.chunks_mut(WINDOW_BYTES).map(|window| (source, window)),
-        );
+    let trade_batch = |bytes: &Bytes, room: &mut Bytes| {
+        let mut step = context.step();
+        let (inward, outward) = (step.link(source), step.link(destination).keeping_to_ring());
+        room.chunks_mut(WINDOW_BYTES).try_for_each(|it| step.receive(inward, it).map(drop))?;
+        bytes.chunks(WINDOW_BYTES).try_for_each(|it| step.send(outward, it))?;
+        step.finish()
+    };
+    let outcomes = bytes.chunks(batch).zip(room.chunks_mut(batch)).map(|(bytes, room)| {
+        let traded = trade_batch(bytes, room);
         kept.iter_mut().for_each(|kept| Bytes::cut(kept, bytes.len()).copy_from(bytes));
         traded
     });

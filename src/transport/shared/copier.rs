@@ -4,16 +4,17 @@
 //! taken back from the reader, and stores that go straight to memory are two to three times as
 //! fast. Ranks and virtual processors move, so the writer keeps timing both ways.
 
+use std::sync::atomic::{Ordering::SeqCst, fence};
 use std::time::Instant;
 
 use crate::memory::Bytes;
 
 /// A shorter piece does not repay the fence.
-const LEAST_BYTES: usize = 4 << 10;
+pub const LEAST_BYTES_STREAMED: usize = 1 << 10;
 /// Of this many pieces, one is timed in each way.
 const PERIOD: u32 = 64;
 /// The reader pays for memory too, so ordinary stores must take this many times as long.
-const MARGIN: f32 = 1.75;
+const MARGIN: f32 = 1.4;
 
 #[derive(Default)]
 pub struct Copier {
@@ -34,6 +35,8 @@ impl Timing {
     fn sample(&mut self, len: usize, copy: impl FnOnce()) {
         let start = Instant::now();
         copy();
+        // A short piece's stores would otherwise still be queued.
+        fence(SeqCst);
         self.0 = [self.0[1], start.elapsed().as_nanos() as f32 / len as f32];
     }
 }
@@ -41,7 +44,7 @@ impl Timing {
 impl Copier {
     #[inline]
     pub fn copy(&mut self, room: &mut [u8], piece: &Bytes) {
-        if piece.len() < LEAST_BYTES || !cfg!(target_arch = "x86_64") {
+        if piece.len() < LEAST_BYTES_STREAMED || !cfg!(target_arch = "x86_64") {
             return piece.copy_to(room);
         }
         self.copy_long(room, piece);

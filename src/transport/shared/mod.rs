@@ -10,13 +10,13 @@ mod segment;
 
 use std::io;
 
-use copier::Copier;
 use ring::{Consumer, Producer};
 use segment::{Mapping, Name, Segment};
 
 use crate::error::Result;
 
 pub use budget::note_ranks;
+pub use copier::{Copier, LEAST_BYTES_STREAMED};
 pub use ring::{Label, Record, footprint};
 
 /// Rings are multiples of the first of these for which there is room. They may share a page.

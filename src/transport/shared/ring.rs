@@ -7,12 +7,14 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
+use super::LEAST_BYTES_STREAMED;
+
 /// Two cache lines, as processors fetch them in pairs.
 const SLOT_BYTES: usize = 128;
 const MOST_SLOTS: usize = 64;
 const LINE: usize = 64;
-/// Longer records hide the wait for their cache lines by themselves.
-const MOST_BYTES_CLAIMED: usize = 2048;
+/// Beyond this, a reader's own look-ahead takes over.
+const MOST_BYTES_FETCHED: usize = 1 << 10;
 
 // Before the slots: the consumer's count, and the core that the producer last ran on, plus one.
 const RELEASED: usize = 0;
@@ -31,6 +33,8 @@ pub trait Medium {
     fn store(&self, offset: usize, value: u64, order: Ordering);
     /// Hints that the cache line at `offset` will soon be written.
     fn claim(&self, _offset: usize) {}
+    /// Hints that it will soon be read.
+    fn fetch(&self, _offset: usize) {}
     /// # Safety
     /// Nobody else reads or writes the range meanwhile.
     unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R;
@@ -140,11 +144,11 @@ impl<M: Medium> Producer<M> {
     }
 
     /// Takes lines back from the consumer early, for more records like the last. The next slot is
-    /// left alone, as the consumer is watching it.
+    /// left alone, as the consumer is watching it, and so are lines that may bypass the cache.
     #[inline]
     fn claim_ahead(&mut self, len: usize) {
         self.medium.claim(self.slots.offset(self.pushed + 1));
-        if (SLOT_BYTES - INLINE + 1..=MOST_BYTES_CLAIMED).contains(&len) {
+        if (SLOT_BYTES - INLINE + 1..LEAST_BYTES_STREAMED).contains(&len) {
             let part = self.find_room(len).unwrap_or_default();
             part.step_by(LINE).for_each(|line| self.medium.claim(self.slots.end() + line));
         }
@@ -223,6 +227,10 @@ impl<M: Medium> Consumer<M> {
     #[inline]
     pub fn consume<R>(&mut self, record: Record, look: impl FnOnce(&[u8]) -> R) -> R {
         assert_eq!(record.number, self.consumed);
+        // A reader that parses would otherwise wait for one line after another.
+        let first_lines =
+            record.start & !(LINE - 1)..record.start + record.len.min(MOST_BYTES_FETCHED);
+        first_lines.step_by(LINE).for_each(|line| self.medium.fetch(line));
         // SAFETY: the producer published the record, and leaves it alone until it is released.
         let result = unsafe { self.medium.read(record.start..record.start + record.len, look) };
         self.consumed += 1;

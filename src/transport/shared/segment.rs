@@ -122,6 +122,11 @@ impl Medium for Mapping {
         }
     }
 
+    #[inline(always)]
+    fn fetch(&self, offset: usize) {
+        crate::memory::prefetch_at(self.memory.as_ptr().wrapping_add(offset));
+    }
+
     #[inline]
     unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R {
         // SAFETY: in range, and ours alone by the caller's contract.

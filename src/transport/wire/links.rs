@@ -51,12 +51,19 @@ pub struct Link {
     pub(super) longest_head: usize,
     /// Buffers are at least this long, so that the pool is soon warm.
     pub(super) usual: usize,
+    /// A long message may leave the ring to MPI, which copies it once.
+    pub(super) allows_one_copy: bool,
 }
 
 impl Link {
     /// Both ranks must widen it alike.
     pub fn widened(self, len: usize) -> Self {
         Self { longest_head: len.max(self.longest_head), ..self }
+    }
+
+    /// For a message that the sender reads again: copying it to a ring brings it into the cache.
+    pub fn keeping_to_ring(self) -> Self {
+        Self { allows_one_copy: false, ..self }
     }
 
     /// Announces that messages of this length may pass.
@@ -173,7 +180,7 @@ impl Links {
             Err(_) if peer == self.comm.rank => Way::Itself,
             Err(_) => Way::Messages,
         };
-        Link { peer, way, longest_head: SHORT_BYTES, usual: 0 }
+        Link { peer, way, longest_head: SHORT_BYTES, usual: 0, allows_one_copy: true }
     }
 
     /// From now on a long wait says on stderr that it is in this call. `None` ends that.

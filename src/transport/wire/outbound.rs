@@ -7,14 +7,14 @@ use super::{PIECE_GRAIN, Step};
 use crate::error::Result;
 use crate::memory::{Buffer, Bytes};
 use crate::mpi::{Outbox, Tag, copies_once};
-use crate::transport::shared::Label;
+use crate::transport::shared::{Copier, LEAST_BYTES_STREAMED, Label};
 
 /// Short messages go in short pieces, so that the receiver starts early.
 const PIECE_BYTES: RangeInclusive<usize> = 2 * PIECE_GRAIN..=32 << 10;
 /// A smaller ring would hold too few pieces to keep both ranks busy.
 const LEAST_CAPACITY_FOR_PIECES: usize = 3 * *PIECE_BYTES.start();
 /// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
-const STAGED_BYTES: RangeInclusive<usize> = 4 << 10..=2 << 20;
+const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 
 /// Open MPI copies a long message once, through the kernel. A ring's two copies lose to that while
 /// the data is in the cache of a core that shares none with the reader, and beyond any cache.
@@ -41,7 +41,7 @@ impl Payload<'_> {
 impl Near {
     /// The length of the records for a message, or `None` if it is to go as a body.
     #[inline]
-    pub(super) fn piece_len(&self, purpose: Purpose, len: usize) -> Option<usize> {
+    fn piece_len(&self, purpose: Purpose, len: usize) -> Option<usize> {
         let capacity = self.rings.outbound.capacity();
         if purpose == Purpose::Plan || capacity < LEAST_CAPACITY_FOR_PIECES {
             return (len <= capacity).then_some(len);
@@ -53,18 +53,29 @@ impl Near {
         Some(wanted.clamp(*PIECE_BYTES.start(), *PIECE_BYTES.end()))
     }
 
-    /// Writes a whole message as one record, if there is room and none is waiting before it.
-    #[inline]
-    pub(super) fn push_whole(&mut self, message: &Bytes) -> bool {
-        let (label, rings) =
-            (Label { ticket: self.sending.current, total: message.len() }, &mut self.rings);
-        let copy = |room: &mut [u8]| rings.copier.copy_all(room, message);
-        let is_pushed = self.sending.pending() == 0
-            && rings.outbound.push(label, message.len(), copy).is_some();
-        if is_pushed {
-            self.sending.current = self.sending.draw() + 1;
+    /// Lets `fill` write a whole message as one record, if it is to go as one, there is room, and
+    /// none is waiting before it.
+    #[inline(always)]
+    fn push_with<R>(
+        &mut self,
+        purpose: Purpose,
+        len: usize,
+        fill: impl FnOnce(&mut Copier, &mut [u8]) -> R,
+    ) -> Option<R> {
+        if self.sending.pending() > 0 || self.piece_len(purpose, len) != Some(len) {
+            return None;
         }
-        is_pushed
+        let (label, rings) = (Label { ticket: self.sending.current, total: len }, &mut self.rings);
+        let filled = rings.outbound.push(label, len, |room| fill(&mut rings.copier, room))?;
+        self.sending.current = self.sending.draw() + 1;
+        Some(filled)
+    }
+
+    /// [`Self::push_with`] for bytes that are at hand. Says whether it could.
+    #[inline]
+    pub(super) fn push_whole(&mut self, purpose: Purpose, message: &Bytes) -> bool {
+        let copy = |copier: &mut Copier, room: &mut [u8]| copier.copy_all(room, message);
+        self.push_with(purpose, message.len(), copy).is_some()
     }
 }
 
@@ -118,12 +129,11 @@ impl<'a> Step<'a> {
         if self.is_detached {
             return self.send_copy(link, message);
         }
-        if let Way::Ring(ring) = link.way {
-            let (purpose, len) = (self.links.purpose, message.len());
-            let near = &mut self.links.near[ring as usize];
-            if near.piece_len(purpose, len) == Some(len) && near.push_whole(message) {
-                return Ok(());
-            }
+        if let Way::Ring(ring) = link.way
+            && let Links { near, purpose, .. } = &mut *self.links
+            && near[ring as usize].push_whole(*purpose, message)
+        {
+            return Ok(());
         }
         // The receiver of a long message has its place ready, which saves it a copy.
         self.dispatch(Link { longest_head: SHORT_BYTES, ..link }, Payload::Lent(message))
@@ -146,13 +156,8 @@ impl<'a> Step<'a> {
         mut fill: impl FnMut(&mut [u8]) -> Result<()>,
     ) -> Result<()> {
         let Links { near, pool, purpose, .. } = &mut *self.links;
-        if let Way::Ring(ring) = link.way
-            && let near = &mut near[ring as usize]
-            && near.sending.pending() == 0
-            && near.piece_len(*purpose, len) == Some(len)
-        {
-            let copier = &mut near.rings.copier;
-            let write = |room: &mut [u8]| {
+        if let Way::Ring(ring) = link.way {
+            let write = |copier: &mut Copier, room: &mut [u8]| {
                 if !STAGED_BYTES.contains(&len) {
                     return fill(room);
                 }
@@ -165,9 +170,7 @@ impl<'a> Step<'a> {
                 pool.give(stage);
                 filled
             };
-            let label = Label { ticket: near.sending.current, total: len };
-            if let Some(written) = near.rings.outbound.push(label, len, write) {
-                near.sending.current = near.sending.draw() + 1;
+            if let Some(written) = near[ring as usize].push_with(*purpose, len, write) {
                 return written;
             }
         }
@@ -213,7 +216,7 @@ impl<'a> Step<'a> {
                 self.post(link.peer, head, Payload::Pooled(notice))?;
                 self.send_body(link.peer, payload)
             }
-            Way::Ring(ring) => self.enqueue(link.peer, ring, payload),
+            Way::Ring(ring) => self.enqueue(link, ring, payload),
             Way::Itself => {
                 self.hand_to_self(link, payload.bytes())?;
                 self.links.give_back(payload);
@@ -222,7 +225,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn enqueue(&mut self, peer: usize, ring: u32, payload: Payload<'a>) -> Result<()> {
+    fn enqueue(&mut self, link: Link, ring: u32, payload: Payload<'a>) -> Result<()> {
         let (purpose, total) = (self.links.purpose, payload.bytes().len());
         let near = &mut self.links.near[ring as usize];
         let label = Label { ticket: near.sending.draw(), total };
@@ -231,12 +234,13 @@ impl<'a> Step<'a> {
         // In an exchange both ranks are busy, so copying at the same time gains nothing.
         let is_body = self.is_detached
             || (purpose == Purpose::Communicator
+                && link.allows_one_copy
                 && !self.flight.inbound.is_empty()
                 && matches!(payload, Payload::Lent(_))
                 && prefers_one_copy(total));
         match near.piece_len(purpose, total).filter(|_| !is_body) {
             Some(piece_len) => (push.payload, push.piece_len) = (payload, piece_len),
-            None => self.send_body(peer, payload)?,
+            None => self.send_body(link.peer, payload)?,
         }
         if self.is_detached {
             // An empty notice would read as the message. Without one, the peer finds the body.

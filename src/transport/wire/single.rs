@@ -24,8 +24,7 @@ impl Links {
     #[inline]
     pub fn try_send(&mut self, peer: usize, message: &Bytes) -> bool {
         let Way::Ring(ring) = self.to(peer).way else { return false };
-        let (near, len) = (&mut self.near[ring as usize], message.len());
-        near.piece_len(self.purpose, len) == Some(len) && near.push_whole(message)
+        self.near[ring as usize].push_whole(self.purpose, message)
     }
 
     /// Returns when the bytes are free again, which may be once the peer has begun to receive.
