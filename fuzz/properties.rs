@@ -9,11 +9,11 @@ mod ways;
 
 use std::io::Cursor;
 
-use formats::{Fault, Request};
-use ways::{DENSE, Dribble, Graph, LISTED, WEIGHTED, choose, gzip, in_shares, utf16, whole};
+use formats::{Demands, Fault};
+use ways::{DENSE, Dribble, LISTED, Parsed, WEIGHTED, choose, gzip, in_shares, utf16, whole};
 
 const FORMATS: [&str; 6] = ["edgelist", "adjacency", "mtx", "metis", "dimacs", "stp"];
-const REQUESTS: [Request; 3] = [DENSE, LISTED, WEIGHTED];
+const REQUESTS: [Demands; 3] = [DENSE, LISTED, WEIGHTED];
 
 /// In each format and for each loader, the graph or the fault is the same whether the text is read
 /// whole, in shares cut anywhere, or in reads too short for the fast path. Asking for weights
@@ -114,7 +114,7 @@ pub fn parts(input: &[u8]) {
     }
 }
 
-fn assert_fit_to_print(outcome: Result<&Graph, &Fault>) {
+fn assert_fit_to_print(outcome: Result<&Parsed, &Fault>) {
     let faults = outcome.map_or_else(std::slice::from_ref, |graph| &graph.warnings[..]);
     assert!(faults.iter().all(|fault| is_fit_to_print(&fault.cause)));
 }

@@ -23,8 +23,8 @@ impl Fault {
         Self { line: None, cause: cause.into() }
     }
 
-    pub fn in_file(self, path: &Path) -> Error {
-        Error { path: path.to_owned(), fault: self }
+    pub fn in_file(self, path: &Path) -> FileError {
+        FileError { path: path.to_owned(), fault: self }
     }
 }
 
@@ -40,12 +40,12 @@ impl From<io::Error> for Fault {
 
 /// Displays as the whole message: `file: line 7: cause`.
 #[derive(Debug)]
-pub struct Error {
+pub struct FileError {
     path: PathBuf,
     fault: Fault,
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for FileError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for letter in self.path.to_string_lossy().chars() {
             if letter.is_control() {
@@ -61,7 +61,7 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for FileError {}
 
 /// A user's text made fit for a message: in quotes, shortened, and with nothing that a terminal obeys.
 pub fn quoted(text: &[u8]) -> String {

@@ -21,7 +21,7 @@ mod error;
 pub use body::edges::Edges;
 pub use body::header::Outcome;
 pub use body::preamble::no_weights;
-pub use body::request::Request;
+pub use body::request::Demands;
 pub use body::tally::Tally;
 pub use choice::{choose, choose_for_vertices};
 pub use error::Fault;

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::error::{Cause, Error, Fault, quoted};
+use super::error::{Cause, Fault, FileError, quoted};
 use super::text::lines::Lines;
 use super::text::{input, number, row};
 
@@ -14,7 +14,7 @@ pub fn stream(
     ranks: usize,
     vertices: u64,
     visit: impl FnMut(i32),
-) -> Result<(), Error> {
+) -> Result<(), FileError> {
     input::open(path)
         .and_then(|file| {
             parse(input::decode(file, input::is_compressed(path)), ranks, vertices, visit)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::body::edges::Edges;
 use super::body::header::Header;
-use super::body::request::{Hints, Request};
+use super::body::request::{Demands, Hints};
 use super::body::tally::Tally;
 use super::error::Fault;
 use super::syntax::Format;
@@ -32,7 +32,7 @@ pub struct Reader<'a> {
 }
 
 /// Reads the header and stops before the first edge.
-pub fn begin<'a>(file: impl Read + 'a, text: Text, request: &Request) -> Result<Reader<'a>, Fault> {
+pub fn begin<'a>(file: impl Read + 'a, text: Text, request: &Demands) -> Result<Reader<'a>, Fault> {
     let mut lines = Lines::new(input::decode(file, text.compressed), text.plain_from.unwrap_or(0));
     let header = (text.format.read_header)(&mut lines, request, text.hints)?;
     Ok(Reader::new(lines, header.into(), Tally::default(), u64::MAX))

@@ -117,21 +117,20 @@ impl Census {
     }
 }
 
-/// Counting an id of the block too is quicker than telling it from the others.
 #[inline(never)]
 fn tally(vertices: u64, block: &Range<u64>, edges: [&[u64]; 2]) -> Result<Vec<u8>> {
     let mut tally: Vec<u8> = memory::zeroed(vertices as usize)?;
     let counts = &mut tally[..];
+    let mut outsiders = Outsiders::new();
     for batch in edges.iter().flat_map(|ids| ids.chunks(BATCH)) {
         batch.iter().step_by(8).for_each(prefetch_beyond);
         if lie_within(block, batch) {
             continue;
         }
-        for &id in batch {
+        for &(_, id) in outsiders.sift(block, batch) {
             let count = counts.get_mut(id as usize).ok_or_else(|| unknown_vertex(id, vertices))?;
             *count = count.saturating_add(1);
         }
     }
-    counts.get_mut(block.start as usize..block.end as usize).unwrap_or_default().fill(0);
     Ok(tally)
 }

@@ -31,7 +31,7 @@ pub enum Table {
 }
 
 /// Where the destinations of some neighbouring vertices go.
-pub enum Part<'a> {
+pub enum TablePart<'a> {
     Bits { bits: &'a mut [u8], width: usize, ranks: usize },
     List { list: &'a mut Vec<u32>, ranks: usize },
 }
@@ -49,14 +49,16 @@ impl Table {
         })
     }
 
-    pub fn parts(&mut self, ranks: usize) -> Vec<Part<'_>> {
+    pub fn parts(&mut self, ranks: usize) -> Vec<TablePart<'_>> {
         match self {
             Self::Empty => Vec::new(),
             &mut Self::Bits { ref mut bits, width } => {
                 let parts = bits.chunks_mut(2 * width * VERTICES_PER_PART);
-                parts.map(|bits| Part::Bits { bits, width, ranks }).collect()
+                parts.map(|bits| TablePart::Bits { bits, width, ranks }).collect()
             }
-            Self::Lists(lists) => lists.iter_mut().map(|list| Part::List { list, ranks }).collect(),
+            Self::Lists(lists) => {
+                lists.iter_mut().map(|list| TablePart::List { list, ranks }).collect()
+            }
         }
     }
 
@@ -89,26 +91,35 @@ impl Table {
 }
 
 /// Which ranks own the ghosts.
-#[derive(Clone, Copy)]
 pub struct GhostOwners<'a> {
     /// The local index of the first ghost.
     pub first: u64,
-    pub ranks: &'a [u64],
+    ranks: &'a [u64],
+    /// The same for a table of bits, whose random look-ups then find them in the cache.
+    small_ranks: Vec<u8>,
 }
 
-impl GhostOwners<'_> {
-    fn among(self, neighbors: &[u64]) -> impl Iterator<Item = usize> {
-        let ghosts = neighbors.iter().filter_map(move |index| index.checked_sub(self.first));
-        ghosts.map(move |ghost| self.ranks[ghost as usize] as usize)
+impl<'a> GhostOwners<'a> {
+    pub fn new(first: u64, ranks: &'a [u64], table: Option<&Table>) -> Result<Self> {
+        let small = if matches!(table, Some(Table::Bits { .. })) { ranks } else { &[] };
+        Ok(Self { first, ranks, small_ranks: memory::collect(small.iter().map(|&it| it as u8))? })
+    }
+
+    fn ghosts_among(&self, neighbors: &[u64]) -> impl Iterator<Item = usize> {
+        neighbors.iter().filter_map(|index| Some(index.checked_sub(self.first)? as usize))
+    }
+
+    fn among(&self, neighbors: &[u64]) -> impl Iterator<Item = usize> {
+        self.ghosts_among(neighbors).map(|ghost| self.ranks[ghost] as usize)
     }
 }
 
-impl Part<'_> {
+impl TablePart<'_> {
     /// `rows` are the part's out-edges and in-edges. `is_listed` is scratch, and stays all false.
     pub fn fill(
         self,
         rows: [Rows; 2],
-        owners: GhostOwners,
+        owners: &GhostOwners,
         is_listed: &mut Vec<bool>,
     ) -> Result<()> {
         match self {
@@ -116,7 +127,8 @@ impl Part<'_> {
                 for (vertex, bytes) in bits.chunks_mut(2 * width).enumerate() {
                     let (mut found, mut missing) = (0u64, ranks - 1);
                     for (rows, bytes) in rows.iter().zip(bytes.chunks_mut(width)) {
-                        let mut ranks = owners.among(rows.of(vertex));
+                        let ghosts = owners.ghosts_among(rows.of(vertex));
+                        let mut ranks = ghosts.map(|ghost| owners.small_ranks[ghost]);
                         while missing > 0
                             && let Some(rank) = ranks.next()
                         {
@@ -179,12 +191,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for ranks in [2, 3, 8, 9, 64, 65, 400, 100_000] {
             let ghost_ranks: Vec<_> = (0..9).map(|_| random.u64(1..ranks as u64)).collect();
-            let owners = GhostOwners { first: 4, ranks: &ghost_ranks };
             let edges = [(); 2].map(|()| (0..9).map(|_| random.u64(..13)).collect::<Vec<_>>());
             let rows =
                 edges.each_ref().map(|edges| Rows { offsets: &[0, 2, 2, 8, 9], edges, first: 0 });
             let mut table = Table::new(4, 9, ranks).unwrap();
-            table.parts(ranks).remove(0).fill(rows, owners, &mut Vec::new()).unwrap();
+            let owners = GhostOwners::new(4, &ghost_ranks, Some(&table)).unwrap();
+            table.parts(ranks).remove(0).fill(rows, &owners, &mut Vec::new()).unwrap();
 
             for (vertex, reach) in (0..4).flat_map(|it| [(it, Reach::Out), (it, Reach::Both)]) {
                 let rows = &rows[..if reach == Reach::Both { 2 } else { 1 }];

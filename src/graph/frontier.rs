@@ -17,7 +17,8 @@ impl Ghosts<'_> {
     /// The global ids of `indices`, in a run for each rank, and the length of each run.
     pub fn by_owner(&self, indices: &[u64], ranks: usize) -> Result<(Vec<u64>, PerRank<u64>)> {
         let mut counts: PerRank<u64> = smallvec![0; ranks];
-        for &index in indices {
+        for (at, &index) in indices.iter().enumerate() {
+            self.fetch_ahead(self.owners, indices, at);
             let owner = self.owners.get(index.wrapping_sub(self.first) as usize);
             let count = owner.and_then(|&owner| counts.get_mut(owner as usize));
             *count.ok_or_else(|| {
@@ -26,12 +27,22 @@ impl Ghosts<'_> {
         }
         let mut cursors: PerRank<_> = starts(&counts).collect();
         let mut ids = memory::zeroed(indices.len())?;
-        for &index in indices {
+        for (at, &index) in indices.iter().enumerate() {
+            self.fetch_ahead(self.owners, indices, at);
+            self.fetch_ahead(self.ids, indices, at);
             let ghost = (index - self.first) as usize;
             let cursor = &mut cursors[self.owners[ghost] as usize];
             ids[*cursor as usize] = self.ids[ghost];
             *cursor += 1;
         }
         Ok((ids, counts))
+    }
+
+    #[inline(always)]
+    fn fetch_ahead(&self, by_ghost: &[u64], indices: &[u64], at: usize) {
+        const AHEAD: usize = 32;
+        if let Some(index) = indices.get(at + AHEAD) {
+            memory::prefetch(by_ghost, index.wrapping_sub(self.first) as usize);
+        }
     }
 }

@@ -48,7 +48,7 @@ impl Localization<'_> {
         let ghost_owners = self.owners_of(&labels.ghost_ids)?;
         let table = || Table::new(owned_ids.len(), ghost_owners.len(), self.ranks);
         let mut table = self.wants_table.then(table).flatten();
-        let owners = GhostOwners { first: owned_ids.len() as u64, ranks: &ghost_owners };
+        let owners = GhostOwners::new(owned_ids.len() as u64, &ghost_owners, table.as_ref())?;
         self.rewrite(&labels, owners, rows, table.as_mut())?;
 
         let ghost_ids = { labels }.ghost_ids;
@@ -109,7 +109,7 @@ impl Localization<'_> {
         let done = self.threads.map_with(tasks, |scratch, (mut rows, part): (Directions, _)| {
             let has_ghosts = rows.each_mut().map(|(_, edges)| labels.apply(edges)).contains(&true);
             let rows = rows.map(|(offsets, edges)| Rows { offsets, edges, first: offsets[0] });
-            part.filter(|_| has_ghosts).map_or(Ok(()), |part| part.fill(rows, owners, scratch))
+            part.filter(|_| has_ghosts).map_or(Ok(()), |part| part.fill(rows, &owners, scratch))
         });
         done.map(drop)
     }

@@ -90,7 +90,14 @@ impl Owners {
     /// An id beyond the vertices counts as one of the last block.
     #[inline(always)]
     pub fn of(&self, id: u64) -> usize {
-        match self.cells.get((id >> self.cell_bits) as usize) {
+        self.finder()(id)
+    }
+
+    /// [`Self::of`] for a hot loop, which then keeps the table in registers.
+    #[inline(always)]
+    pub fn finder(&self) -> impl Fn(u64) -> usize + Copy {
+        let (cells, cell_bits) = (&self.cells[..], self.cell_bits);
+        move |id| match cells.get((id >> cell_bits) as usize) {
             Some(&rank) if rank != MIXED => rank as usize,
             _ => self.search(id),
         }

@@ -5,11 +5,12 @@
 
 use bytemuck::{Pod, cast_slice};
 
+use super::buckets::streamed;
 use super::budget::Need;
 use super::shuffle::{post_runs, runs, runs_mut, trade_counts};
 use super::{Edge, End, Owners, Threads, unknown_vertex};
 use crate::error::Result;
-use crate::memory::{self, prefetch_beyond};
+use crate::memory::{self, FewCursors, prefetch_beyond};
 use crate::transport::{Context, Piece};
 
 /// A round has enough edges for a worthwhile message to each rank, within these bounds.
@@ -35,12 +36,12 @@ pub(super) fn trade_round<Record: Pod>(
     })
 }
 
-/// With few ranks, each edge's counter or cursor would wait for that of the edge before it. So a
-/// round is cut into this many lanes, which have their own and advance together.
+/// An edge's counter or cursor in memory often waits for that of the edge before it. So a round is
+/// cut into this many lanes, which have their own and advance together. [`FewCursors`] need one.
 const LANES: usize = 4;
 
 /// For each rank, the edges of each lane of a round.
-type Tally = Vec<[u32; LANES]>;
+type LaneCounts = Vec<[u32; LANES]>;
 
 /// Shows `visit` each edge and its lane. The last lane also has what is left over.
 #[inline(always)]
@@ -87,21 +88,23 @@ pub struct Redistribution<'a> {
 impl Redistribution<'_> {
     /// Collective. The edges whose `end` this rank owns: by sender, then in the sender's order.
     pub fn run(&self, edges: &[Edge]) -> Result<Vec<Edge>> {
-        if self.owners.vertices() <= 1 << 32 {
-            self.run_as::<u32>(edges)
-        } else {
-            self.run_as::<u64>(edges)
+        match (self.owners.vertices() <= 1 << 32, self.end) {
+            (true, End::Source) => self.run_as::<u32, 0>(edges),
+            (true, End::Target) => self.run_as::<u32, 1>(edges),
+            (false, End::Source) => self.run_as::<u64, 0>(edges),
+            (false, End::Target) => self.run_as::<u64, 1>(edges),
         }
     }
 
-    fn run_as<Id: WireId>(&self, edges: &[Edge]) -> Result<Vec<Edge>> {
+    /// `KEY` is the position of the end in an edge.
+    fn run_as<Id: WireId, const KEY: usize>(&self, edges: &[Edge]) -> Result<Vec<Edge>> {
         let Self { context, threads, .. } = self;
         let round_len = round_len(context);
         let round_count = context.allreduce(edges.len().div_ceil(round_len), usize::max)?;
         let rounds: Vec<_> =
             edges.chunks(round_len).chain(std::iter::repeat(&[][..])).take(round_count).collect();
 
-        let tallies = threads.map(&rounds, |edges| self.count(edges))?;
+        let tallies = threads.map(&rounds, |edges| self.count::<KEY>(edges))?;
         let sent_to = |rank: usize| tallies.iter().map(|round| total(&round[rank])).sum();
         let sending: Vec<u64> = (0..context.size()).map(sent_to).collect();
         let receiving = trade_counts(context, &sending)?;
@@ -115,7 +118,7 @@ impl Redistribution<'_> {
             let tasks = rounds.iter().zip(tallies).zip(&mut stages);
             let staged = threads.map(tasks, |((edges, tally), stage)| {
                 let stage = memory::scratch(stage, edges.len())?;
-                self.sort_by_owner(edges, tally, stage);
+                self.sort_by_owner::<Id, KEY>(edges, tally, stage);
                 Ok((&*stage, tally.iter().map(total).collect::<Vec<_>>()))
             })?;
             for (stage, counts) in staged {
@@ -131,14 +134,20 @@ impl Redistribution<'_> {
     }
 
     #[inline(never)]
-    fn count(&self, edges: &[Edge]) -> Result<Tally> {
-        let (owners, key) = (self.owners, self.end as usize);
-        let (mut tally, mut largest) = (vec![[0; LANES]; self.context.size()], [0; 2]);
-        in_lanes(edges, |lane, edge| {
-            largest = [largest[0].max(edge[0]), largest[1].max(edge[1])];
-            tally[owners.of(edge[key])][lane] += 1;
-        });
-        let (largest, vertices) = (largest[0].max(largest[1]), owners.vertices());
+    fn count<const KEY: usize>(&self, edges: &[Edge]) -> Result<LaneCounts> {
+        let (vertices, find) = (self.owners.vertices(), self.owners.finder());
+        let (mut tally, mut largest) = (vec![[0; LANES]; self.context.size()], 0);
+        let mut owner_of = |edge: &Edge| {
+            largest = largest.max(edge[0].max(edge[1]));
+            find(edge[KEY])
+        };
+        if FewCursors::suffice(tally.len(), edges.len()) {
+            let mut counts = FewCursors::default();
+            streamed(edges).for_each(|edge| _ = counts.advance(owner_of(edge)));
+            (0..).zip(&mut tally).for_each(|(rank, lanes)| lanes[0] = counts.get(rank) as u32);
+        } else {
+            in_lanes(edges, |lane, edge| tally[owner_of(edge)][lane] += 1);
+        }
         if largest < vertices || edges.is_empty() {
             Ok(tally)
         } else {
@@ -147,15 +156,27 @@ impl Redistribution<'_> {
     }
 
     #[inline(never)]
-    fn sort_by_owner<Id: WireId>(&self, edges: &[Edge], tally: &Tally, stage: &mut [[Id; 2]]) {
+    fn sort_by_owner<Id: WireId, const KEY: usize>(
+        &self,
+        edges: &[Edge],
+        tally: &LaneCounts,
+        stage: &mut [[Id; 2]],
+    ) {
         if tally.iter().any(|lanes| total(lanes) == edges.len() as u64) {
             let ids = stage.as_flattened_mut().iter_mut().zip(edges.as_flattened());
             return ids.for_each(|(place, &id)| *place = Id::narrow(id));
         }
-        let (owners, key, mut cursors) = (self.owners, self.end as usize, tally.clone());
+        let (find, mut cursors) = (self.owners.finder(), tally.clone());
         cursors.as_flattened_mut().iter_mut().fold(0, |at, it| at + std::mem::replace(it, at));
+        if FewCursors::suffice(tally.len(), edges.len()) {
+            let mut cursors = FewCursors::starting_at(cursors.iter().map(|it| it[0] as usize));
+            for edge in streamed(edges) {
+                stage[cursors.advance(find(edge[KEY]))] = edge.map(Id::narrow);
+            }
+            return;
+        }
         in_lanes(edges, |lane, edge| {
-            let cursor = &mut cursors[owners.of(edge[key])][lane];
+            let cursor = &mut cursors[find(edge[KEY])][lane];
             let at = std::mem::replace(cursor, *cursor + 1);
             stage[at as usize] = edge.map(Id::narrow);
         });

@@ -11,17 +11,17 @@ use super::ownership::leading_block;
 use super::threads::close_gaps;
 use super::{Threads, unknown_vertex};
 use crate::error::Result;
-use crate::memory::{self, prefetch_beyond};
+use crate::memory::{self, prefetch, prefetch_beyond};
 
 /// The local index of every id in a rank's edges.
 pub struct Labels {
     pub ghost_ids: Vec<u64>,
     /// Owned ids whose index is their distance from the first, with no look-up.
     block: Range<u64>,
-    others: Indices,
+    others: LabelStore,
 }
 
-enum Indices {
+enum LabelStore {
     Array(Vec<u32>),
     Hashed(FxHashMap<u64, u64>),
 }
@@ -40,12 +40,12 @@ impl Labels {
         let others = if fits_array {
             let mut indices: Vec<u32> = memory::zeroed(vertices as usize)?;
             numbered.for_each(|(id, index)| indices[id as usize] = index as u32);
-            Indices::Array(indices)
+            LabelStore::Array(indices)
         } else {
             let mut table = FxHashMap::default();
             table.try_reserve(scattered.len() + ghost_ids.len()).map_err(no_room_for_ghosts)?;
             table.extend(numbered);
-            Indices::Hashed(table)
+            LabelStore::Hashed(table)
         };
         Ok(Self { ghost_ids, block, others })
     }
@@ -86,15 +86,16 @@ impl Labels {
     pub(super) fn index_of(&self, id: u64) -> u64 {
         match &self.others {
             _ if self.block.contains(&id) => id - self.block.start,
-            Indices::Array(indices) => indices[id as usize].into(),
-            Indices::Hashed(indices) => indices[&id],
+            LabelStore::Array(indices) => indices[id as usize].into(),
+            LabelStore::Hashed(indices) => indices[&id],
         }
     }
 
     /// Rewrites some of the edges that these labels were made for. False only if none is a ghost.
     pub fn apply(&self, ids: &mut [u64]) -> bool {
         let mut outsiders = Outsiders::new();
-        ids.chunks_mut(BATCH).fold(false, |any, batch| any | self.relabel(&mut outsiders, batch))
+        let firsts = (0..ids.len()).step_by(BATCH);
+        firsts.fold(false, |any, first| any | self.relabel(&mut outsiders, &mut ids[first..]))
     }
 
     /// [`Self::apply`] for labels that fit 32 bits, which gives half of the memory back.
@@ -104,7 +105,7 @@ impl Labels {
             let (mut outsiders, mut narrow) = (Outsiders::new(), [0; BATCH]);
             for first in (0..ids.len()).step_by(BATCH) {
                 let batch = first..ids.len().min(first + BATCH);
-                self.relabel(&mut outsiders, &mut ids[batch.clone()]);
+                self.relabel(&mut outsiders, &mut ids[first..]);
                 narrow.iter_mut().zip(&ids[batch.clone()]).for_each(|(to, &it)| *to = it as u32);
                 let halves: &mut [u32] = bytemuck::cast_slice_mut(ids);
                 halves[batch.clone()].copy_from_slice(&narrow[..batch.len()]);
@@ -116,8 +117,10 @@ impl Labels {
         Ok(indices)
     }
 
+    /// Rewrites the first batch of `ids`, and fetches the labels of the next.
     #[inline(never)]
-    fn relabel(&self, outsiders: &mut Outsiders, batch: &mut [u64]) -> bool {
+    fn relabel(&self, outsiders: &mut Outsiders, ids: &mut [u64]) -> bool {
+        let (batch, later) = ids.split_at_mut(BATCH.min(ids.len()));
         let (first, len) = (self.block.start, self.block.end - self.block.start);
         let shift =
             |batch: &mut [u64]| batch.iter_mut().for_each(|id| *id = id.wrapping_sub(first));
@@ -128,15 +131,22 @@ impl Labels {
         }
         match &self.others {
             // Without a branch on each id, which in a random graph nothing could predict.
-            Indices::Array(indices) => {
+            LabelStore::Array(indices) => {
                 let indices = &indices[..];
-                for id in batch {
-                    let distance = id.wrapping_sub(first);
-                    let listed = indices[select_unpredictable(distance < len, 0, *id as usize)];
-                    *id = select_unpredictable(distance < len, distance, listed.into());
+                let is_owned = |id: u64| id.wrapping_sub(first) < len;
+                let entry = |id: u64| select_unpredictable(is_owned(id), 0, id as usize);
+                let rewrite = |id: &mut u64| {
+                    let listed = indices[entry(*id)].into();
+                    *id = select_unpredictable(is_owned(*id), id.wrapping_sub(first), listed);
+                };
+                let (followed, last) = batch.split_at_mut(later.len().min(batch.len()));
+                for (id, &next) in followed.iter_mut().zip(&*later) {
+                    prefetch(indices, entry(next));
+                    rewrite(id);
                 }
+                last.iter_mut().for_each(rewrite);
             }
-            Indices::Hashed(indices) => {
+            LabelStore::Hashed(indices) => {
                 let found = outsiders.sift(&self.block, batch);
                 shift(batch);
                 found.iter().for_each(|(at, id)| batch[*at] = indices[id]);

@@ -7,6 +7,8 @@ use std::slice::SliceIndex;
 
 use bytemuck::{NoUninit, Pod};
 
+use super::FewCursors;
+
 /// Bytes that can be copied but not looked at. Every write leaves them initialised, so plain
 /// numbers may be lent out in this form too.
 #[repr(transparent)]
@@ -115,17 +117,9 @@ impl Bytes {
 
     /// Copies record i, of `len` bytes, to the next place of pile `piles[i]`, from its start on.
     pub fn deal(&mut self, records: &Self, len: usize, piles: &[i32], mut starts: Vec<usize>) {
-        const BITS: u32 = u16::BITS;
-        // With few piles the processor cannot guess which cursor in memory it has just written, and
-        // pays for each wrong guess. So those share one register.
-        if starts.len() <= 4 && piles.len() <= u16::MAX.into() {
-            let mut cursors = starts.iter().rfold(0, |all, &start| all << BITS | start as u64);
-            self.scatter(records, len, piles, |pile| {
-                let shift = pile as u32 * BITS;
-                let place = (cursors >> shift) as u16;
-                cursors += 1 << shift;
-                place.into()
-            });
+        if FewCursors::suffice(starts.len(), piles.len()) {
+            let mut cursors = FewCursors::starting_at(starts.into_iter());
+            self.scatter(records, len, piles, |pile| cursors.advance(pile));
         } else {
             self.scatter(records, len, piles, |pile| {
                 starts[pile] += 1;

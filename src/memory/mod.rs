@@ -2,6 +2,7 @@
 
 mod allocator;
 mod bytes;
+mod cursors;
 mod flags;
 mod fresh;
 mod limit;
@@ -14,6 +15,7 @@ use bytemuck::Zeroable;
 use crate::error::{Class, Error, Result};
 
 pub use bytes::{Bytes, freeze};
+pub use cursors::FewCursors;
 pub use flags::nonzero_bits;
 pub use fresh::Fresh;
 pub use limit::Limits;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::records::RecordType;
 use super::verdict::{self, FAILED, Terms, Vote};
 use crate::error::{Result, ensure};
-use crate::memory::{self, Bytes, Fresh, Loan};
+use crate::memory::{self, Bytes, FewCursors, Fresh, Loan};
 use crate::mpi::Elements;
 use crate::transport::{Context, Mail};
 
@@ -18,8 +18,6 @@ const BYTES_A_MESSAGE: usize = 32 << 10;
 const BYTES_A_ROUND: Range<usize> = 256 << 10..64 << 20;
 /// With so many more ranks than records, sorting beats a count for each rank.
 const MOST_RANKS_A_RECORD: usize = 16;
-/// For so few, a vectorised pass for each rank beats counters that keep meeting in memory.
-const MOST_RANKS_SCANNED: usize = 4;
 
 pub struct Shipment<'a> {
     pub record: RecordType,
@@ -99,6 +97,10 @@ struct Sorter<'c> {
 }
 
 impl Sorter<'_> {
+    fn is_sparse(&self, targets: &[c_int]) -> bool {
+        self.context.size() > MOST_RANKS_A_RECORD * targets.len()
+    }
+
     fn count(&mut self, targets: &[c_int], range: Range<usize>) -> Result<()> {
         let (size, first, targets) = (self.context.size(), range.start, &targets[range]);
         let highest = targets.iter().fold(0, |highest, &rank| highest.max(rank as u32));
@@ -112,13 +114,14 @@ impl Sorter<'_> {
             }
         }
         self.runs.clear();
-        if size > MOST_RANKS_A_RECORD * targets.len() {
+        if self.is_sparse(targets) {
             let mut ranks = targets.to_vec();
             ranks.sort_unstable();
             self.runs.extend(ranks.chunk_by(c_int::eq).map(|run| (run[0] as usize, run.len())));
             return Ok(());
         }
-        if size <= MOST_RANKS_SCANNED {
+        // For so few, a vectorised pass for each rank beats counters that keep meeting in memory.
+        if size <= FewCursors::MOST_PILES {
             let count = |rank| {
                 let in_chunk = |chunk: &[c_int]| {
                     chunk.iter().map(|&target| u32::from(target == rank as c_int)).sum::<u32>()
@@ -161,8 +164,9 @@ impl Sorter<'_> {
         };
         let starts =
             self.runs.iter().scan(0, |end, run| Some(std::mem::replace(end, *end + run.1)));
+        let is_sparse = self.is_sparse(targets);
         let sorted = Bytes::of_mut(&mut self.sorted);
-        if size > MOST_RANKS_A_RECORD * targets.len() {
+        if is_sparse {
             let run_of =
                 |&rank: &c_int| self.runs.partition_point(|run| run.0 < rank as usize) as c_int;
             let runs: Vec<_> = targets.iter().map(run_of).collect();

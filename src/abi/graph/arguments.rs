@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 use super::structs::*;
 use crate::abi::pointers::{array, count, shared};
 use crate::error::{Class, Result, ensure};
-use crate::graph::build::{Edges, Input, Options};
+use crate::graph::build::{EdgeSupply, Input, Options};
 use crate::graph::write::{Printer, append_float, print_float, print_integer};
 use crate::graph::{Merge, Tidying};
 use crate::memory::{self, Bytes};
@@ -48,7 +48,7 @@ pub(super) unsafe fn input<'a>(edges: *const graphcomm_edges) -> Result<Input<'a
             return Err(Class::Arg.because(format!("the weight of {source} -> {target} is NaN")));
         }
         Ok(Input {
-            edges: Edges::Lent { sources, targets },
+            edges: EdgeSupply::Lent { sources, targets },
             weights: weights.map(Cow::Borrowed),
             vertices: array("vertex", given.vertex, count("n_vertices", given.n_vertices)?)?.into(),
             is_symmetric: false,

@@ -15,12 +15,12 @@ use crate::transport::Context;
 
 /// The type of the values that travel beside the ids.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Values {
+pub enum ValueType {
     Integer,
     Float,
 }
 
-impl Values {
+impl ValueType {
     /// An array for this type, and null for the other.
     pub fn allocate(self, len: usize) -> Result<(*mut u64, *mut f64)> {
         Ok(match self {
@@ -42,7 +42,7 @@ impl mpi_data_t {
         unsafe { array("comm->sendcounts_temp", self.sendcounts_temp, ranks) }
     }
 
-    unsafe fn prepare_to_send(&mut self, context: &Context, values: Values) -> Result<()> {
+    unsafe fn prepare_to_send(&mut self, context: &Context, values: ValueType) -> Result<()> {
         let ranks = context.size();
         // SAFETY: this file's contract.
         unsafe {
@@ -60,7 +60,7 @@ impl mpi_data_t {
     pub(super) unsafe fn prepare_to_receive(
         &mut self,
         counts: &[u64],
-        values: Values,
+        values: ValueType,
     ) -> Result<()> {
         let ranks = counts.len();
         // SAFETY: this file's contract.
@@ -75,7 +75,7 @@ impl mpi_data_t {
         Ok(())
     }
 
-    unsafe fn learn_counts(&mut self, context: &Context, values: Values) -> Result<()> {
+    unsafe fn learn_counts(&mut self, context: &Context, values: ValueType) -> Result<()> {
         // SAFETY: this file's contract.
         unsafe {
             self.prepare_to_receive(&trade_counts(context, self.sending(context.size())?)?, values)
@@ -160,7 +160,7 @@ pub unsafe extern "C" fn clear_thread_queue_comm_data(comm: *mut mpi_data_t) {
 pub unsafe extern "C" fn init_sendbuf_vid_data(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes an initialised struct.
     collective("init_sendbuf_vid_data", |context| unsafe {
-        object("comm", comm)?.prepare_to_send(context, Values::Integer)
+        object("comm", comm)?.prepare_to_send(context, ValueType::Integer)
     });
 }
 
@@ -169,7 +169,7 @@ pub unsafe extern "C" fn init_sendbuf_vid_data(comm: *mut mpi_data_t) {
 pub unsafe extern "C" fn init_sendbuf_vid_data_flt(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes an initialised struct.
     collective("init_sendbuf_vid_data_flt", |context| unsafe {
-        object("comm", comm)?.prepare_to_send(context, Values::Float)
+        object("comm", comm)?.prepare_to_send(context, ValueType::Float)
     });
 }
 
@@ -178,7 +178,7 @@ pub unsafe extern "C" fn init_sendbuf_vid_data_flt(comm: *mut mpi_data_t) {
 pub unsafe extern "C" fn init_recvbuf_vid_data(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes an initialised struct.
     collective("init_recvbuf_vid_data", |context| unsafe {
-        object("comm", comm)?.learn_counts(context, Values::Integer)
+        object("comm", comm)?.learn_counts(context, ValueType::Integer)
     });
 }
 
@@ -187,7 +187,7 @@ pub unsafe extern "C" fn init_recvbuf_vid_data(comm: *mut mpi_data_t) {
 pub unsafe extern "C" fn init_recvbuf_vid_data_flt(comm: *mut mpi_data_t) {
     // SAFETY: the caller passes an initialised struct.
     collective("init_recvbuf_vid_data_flt", |context| unsafe {
-        object("comm", comm)?.learn_counts(context, Values::Float)
+        object("comm", comm)?.learn_counts(context, ValueType::Float)
     });
 }
 

@@ -5,7 +5,7 @@
 
 use bytemuck::Pod;
 
-use super::buffers::Values;
+use super::buffers::ValueType;
 use super::checks;
 use super::job::collective;
 use super::structs::{dist_graph_t, mpi_data_t, queue_data_t};
@@ -122,7 +122,7 @@ impl mpi_data_t {
             let receiving = counts_in::<u64>(&mail, context.size());
             self.global_queue_size = global_work;
             let arriving = mail.total_len() / size_of::<u64>();
-            let prepared = self.prepare_to_receive(&receiving, Values::Integer);
+            let prepared = self.prepare_to_receive(&receiving, ValueType::Integer);
             mail.place_in_order(prepared.and_then(|()| self.room_in(self.recvbuf_vert, arriving)))?;
             post_runs(context, values?.into_iter())?
                 .place_in_order(self.room_in(self.recvbuf_data, arriving))?;

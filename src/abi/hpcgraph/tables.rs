@@ -6,6 +6,7 @@
 //! record is void, and a sample of the edges guards against the program's new arrays.
 
 use std::ptr::null_mut;
+use std::slice::from_raw_parts;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
@@ -59,7 +60,7 @@ struct Fingerprint {
     sample: [u64; 3],
 }
 
-#[inline]
+#[inline(always)]
 fn sample(edges: &[u64]) -> [u64; 3] {
     let [first, .., last] = *edges else { return [edges.first().copied().unwrap_or(0); 3] };
     [first, edges[edges.len() / 2], last]
@@ -84,11 +85,12 @@ impl Fingerprint {
     /// These are the arrays of `owned` rows, at least one.
     #[inline(always)]
     unsafe fn matches(&self, offsets: *mut u64, edges: *mut u64, owned: u64) -> bool {
-        // SAFETY: the caller's contract.
+        // SAFETY: the caller's contract; `of` has checked this address and length.
         unsafe {
             self.addresses == [offsets.addr(), edges.addr()]
                 && self.len == *offsets.add(owned as usize)
-                && array("", edges, self.len as usize).is_ok_and(|it| self.sample == sample(it))
+                && (self.len == 0
+                    || self.sample == sample(from_raw_parts(edges, self.len as usize)))
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Each unsafe method has the same contract: the thread's struct is initialised for the type of
 //! value, and `comm` has its send buffers.
 
-use super::buffers::Values;
+use super::buffers::ValueType;
 use super::job::{local, untraced, world};
 use super::structs::{THREAD_QUEUE_SIZE, mpi_data_t, thread_comm_t};
 use super::{checks, program};
@@ -39,7 +39,7 @@ impl Value for f64 {
 }
 
 impl thread_comm_t {
-    fn new(values: Values) -> Result<Self> {
+    fn new(values: ValueType) -> Result<Self> {
         let ranks = world()?.size;
         let (sendbuf_data_thread, sendbuf_data_thread_flt) = values.allocate(THREAD_QUEUE_SIZE)?;
         Ok(Self {
@@ -140,7 +140,7 @@ impl mpi_data_t {
 pub unsafe extern "C" fn init_thread_comm(tc: *mut thread_comm_t) {
     local("init_thread_comm", || {
         // SAFETY: the caller passes room for the struct.
-        *unsafe { blank("tc", tc) }? = thread_comm_t::new(Values::Integer)?;
+        *unsafe { blank("tc", tc) }? = thread_comm_t::new(ValueType::Integer)?;
         Ok(())
     });
 }
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn init_thread_comm(tc: *mut thread_comm_t) {
 pub unsafe extern "C" fn init_thread_comm_flt(tc: *mut thread_comm_t) {
     local("init_thread_comm_flt", || {
         // SAFETY: the caller passes room for the struct.
-        *unsafe { blank("tc", tc) }? = thread_comm_t::new(Values::Float)?;
+        *unsafe { blank("tc", tc) }? = thread_comm_t::new(ValueType::Float)?;
         Ok(())
     });
 }

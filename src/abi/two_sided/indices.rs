@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 
-use super::options::{self, Options, clear};
+use super::options::{self, CallerOptions, clear};
 use crate::abi::boundary;
 use crate::abi::pointers::{array, count, optional_array, output};
 use crate::error::Result;
@@ -16,7 +16,7 @@ pub(super) struct IndexArguments<I> {
     pub indices: *const I,
     pub nrows: *mut i64,
     pub rows: *mut *mut I,
-    pub options: *const Options,
+    pub options: *const CallerOptions,
 }
 
 impl<I: Index> IndexArguments<I> {

@@ -36,10 +36,10 @@ pub struct graphcomm_two_sided_options {
     pub state: *mut c_void,
 }
 
-pub(super) type Options = graphcomm_two_sided_options;
+pub(super) type CallerOptions = graphcomm_two_sided_options;
 
-const DEFAULTS: Options = Options {
-    size: size_of::<Options>(),
+const DEFAULTS: CallerOptions = CallerOptions {
+    size: size_of::<CallerOptions>(),
     algorithm: GRAPHCOMM_TWO_SIDED_DEFAULT,
     allocate: None,
     release: None,
@@ -53,7 +53,7 @@ const DEFAULTS: Options = Options {
 /// `pointer` is null, or holds as many bytes as its first field says, and functions that do as
 /// their comments say.
 #[inline]
-pub(super) unsafe fn read(pointer: *const Options) -> (Vouched, Result<()>) {
+pub(super) unsafe fn read(pointer: *const CallerOptions) -> (Vouched, Result<()>) {
     if pointer.is_null() {
         return (Vouched(DEFAULTS), Ok(()));
     }
@@ -69,7 +69,7 @@ pub(super) unsafe fn read(pointer: *const Options) -> (Vouched, Result<()>) {
     (Vouched(options), options.check(unknown))
 }
 
-impl Options {
+impl CallerOptions {
     fn check(&self, unknown_fields: &[u8]) -> Result<()> {
         let is_understood = unknown_fields.iter().all(|&byte| byte == 0);
         ensure!(is_understood, Arg, "the options set a field that this version does not have");
@@ -99,12 +99,12 @@ impl Options {
 }
 
 /// Options from [`read`], whose functions are therefore the caller's to vouch for.
-pub(super) struct Vouched(Options);
+pub(super) struct Vouched(CallerOptions);
 
 impl std::ops::Deref for Vouched {
-    type Target = Options;
+    type Target = CallerOptions;
 
-    fn deref(&self) -> &Options {
+    fn deref(&self) -> &CallerOptions {
         &self.0
     }
 }
@@ -132,7 +132,7 @@ impl Vouched {
 /// A result, released again unless it is handed over. An empty one is null.
 pub(super) struct Output<'o, T> {
     start: *mut T,
-    options: &'o Options,
+    options: &'o CallerOptions,
 }
 
 impl<T> Output<'_, T> {

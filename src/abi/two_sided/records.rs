@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::sync::Arc;
 
-use super::options::{self, Options, Output, Vouched, clear};
+use super::options::{self, CallerOptions, Output, Vouched, clear};
 use crate::abi::boundary;
 use crate::abi::pointers::{array, count, output};
 use crate::error::{Class, Result};
@@ -23,7 +23,7 @@ pub(super) struct RecordArguments {
     pub nfrom: *mut c_int,
     pub fromranks: *mut *mut c_int,
     pub fromdata: *mut c_void,
-    pub options: *const Options,
+    pub options: *const CallerOptions,
 }
 
 /// The records that arrived, as the caller will get them.

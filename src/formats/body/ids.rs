@@ -1,6 +1,6 @@
 //! Which ids a file may hold, and the vertex that each stands for.
 
-use super::request::Request;
+use super::request::Demands;
 use crate::formats::error::Cause;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,14 +14,14 @@ pub struct Ids {
 
 impl Ids {
     /// Those of a file that does not count its vertices.
-    pub fn open(request: &Request) -> Self {
+    pub fn open(request: &Demands) -> Self {
         let last =
             if request.is_listed { u64::MAX } else { request.vertex_limit.saturating_sub(1) };
         Self { first: 0, last, shift: 0 }
     }
 
     /// 1 to a header's number of `vertices`.
-    pub fn declared(vertices: u64, request: &Request) -> Result<Self, Cause> {
+    pub fn declared(vertices: u64, request: &Demands) -> Result<Self, Cause> {
         let limit = request.vertex_limit;
         if vertices == 0 && !request.is_listed {
             return Err("the header gives 0 vertices: the graph is empty".into());

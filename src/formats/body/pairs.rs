@@ -5,7 +5,7 @@ use super::ids::Ids;
 use super::layout::Layout;
 use super::tally::Tally;
 use crate::formats::error::{Cause, Fault};
-use crate::formats::text::plain::{self, Pattern, Prefix};
+use crate::formats::text::plain::{self, Prefix, RowPattern};
 use crate::formats::text::row::Separator;
 
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +89,7 @@ impl Pairs {
         ))
     }
 
-    fn pattern(&self) -> Option<Pattern> {
+    fn pattern(&self) -> Option<RowPattern> {
         let Layout { separator, columns, weight, weight_ends_row, .. } = self.layout;
         let prefix = match (self.tag, columns) {
             (Some(tag), _) => Prefix::Tag(tag),
@@ -98,7 +98,7 @@ impl Pairs {
             _ => return None,
         };
         (self.layout.indented_width.is_none() && weight.is_none_or(|it| it == columns[1] + 1))
-            .then_some(Pattern {
+            .then_some(RowPattern {
                 prefix,
                 separators: separator.bytes(),
                 weight_ends_row,
@@ -113,7 +113,7 @@ impl Pairs {
         text: &[u8],
         stop: usize,
         mut rows: usize,
-        mut pattern: Pattern,
+        mut pattern: RowPattern,
         mut add: impl FnMut([u64; 2], f64),
     ) -> (usize, u64) {
         let (ids, mut taken, mut largest) = (self.ids, 0, 0);

@@ -1,7 +1,7 @@
 //! What the caller wants of a file, and what is known of it beforehand.
 
 #[derive(Clone, Copy, Debug)]
-pub struct Request {
+pub struct Demands {
     /// The most vertices that fit in memory.
     pub vertex_limit: u64,
     /// For `graphcomm_graph_load`: ids stay as written, and what the file says of itself is obeyed.

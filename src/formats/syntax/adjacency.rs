@@ -4,7 +4,7 @@ use crate::formats::body::edges::Edges;
 use crate::formats::body::header::{Body, Header, Outcome};
 use crate::formats::body::ids::Ids;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
@@ -18,7 +18,7 @@ struct AdjacencyList {
     keeps_lone_vertices: bool,
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     if request.wants_weights {
         return Err(Fault::of_file(preamble::no_weights("it is an adjacency list")));
     }

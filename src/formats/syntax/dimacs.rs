@@ -6,7 +6,7 @@ use crate::formats::body::ids::Ids;
 use crate::formats::body::layout::Layout;
 use crate::formats::body::pairs::Pairs;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault, quoted};
 use crate::formats::text::lines::{Line, Lines};
@@ -74,7 +74,7 @@ pub fn is_declared_by(block: &[u8]) -> bool {
         || filled().all(|line| row::tag(line) == Some(b'c')) && filled().count() >= MANY_COMMENTS
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     let is_edge = |line: &[u8]| {
         matches!(row::tag(line), Some(b'a' | b'e'))
             && row::words(line).skip(1).map(number::is_numeric).take(2).eq([true; 2])
@@ -108,7 +108,7 @@ fn skip_vertex_order(lines: &mut Lines, mut left: u64) -> Result<(), Fault> {
 
 impl Dimacs {
     /// Also gives the number of lines that order the vertices.
-    fn new(line: Line, request: &Request) -> Result<(Self, u64), Cause> {
+    fn new(line: Line, request: &Demands) -> Result<(Self, u64), Cause> {
         if row::tag(line.text) != Some(b'p') {
             return Err("an edge comes before the line \"p PROBLEM VERTICES EDGES\"".into());
         }

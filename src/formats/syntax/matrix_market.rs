@@ -8,7 +8,7 @@ use crate::formats::body::ids::Ids;
 use crate::formats::body::layout::Layout;
 use crate::formats::body::pairs::Pairs;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault, quoted};
 use crate::formats::text::lines::Lines;
@@ -34,7 +34,7 @@ pub fn is_declared_by(block: &[u8]) -> bool {
     row::lines(block).any(is_banner)
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     let name = format!("the Matrix Market banner {BANNER}");
     let symmetry = preamble::find(lines, &name, is_banner, |it| read_banner(it.text, request))?;
     // Network Repository has files whose only size line is a comment.
@@ -75,7 +75,7 @@ fn uncommented(line: &[u8]) -> &[u8] {
     &line[line.iter().take_while(|byte| b"%\" \t".contains(byte)).count()..]
 }
 
-fn read_banner(banner: &[u8], request: &Request) -> Result<Symmetry, Cause> {
+fn read_banner(banner: &[u8], request: &Demands) -> Result<Symmetry, Cause> {
     let banner = banner.to_ascii_lowercase();
     let words: Vec<_> = row::words(uncommented(&banner)).skip(2).take(3).collect();
     match words[..] {

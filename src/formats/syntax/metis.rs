@@ -4,7 +4,7 @@ use crate::formats::body::edges::Edges;
 use crate::formats::body::header::{Body, Header, Outcome};
 use crate::formats::body::ids::Ids;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::{Line, Lines};
@@ -34,7 +34,7 @@ struct Metis {
     has_edge_weights: bool,
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     let name = "the METIS header \"VERTICES EDGES\"";
     preamble::find(lines, name, preamble::starts_with_numbers, |line| {
         let body = Metis::new(line, request).map_err(as_metis)?;
@@ -59,7 +59,7 @@ fn as_metis(cause: Cause) -> Cause {
 }
 
 impl Metis {
-    fn new(line: Line, request: &Request) -> Result<Self, Cause> {
+    fn new(line: Line, request: &Demands) -> Result<Self, Cause> {
         let omitted = 4usize.saturating_sub(row::words(line.text).count().max(2));
         let words = row::words(line.text).chain(std::iter::repeat_n(&b"0"[..], omitted));
         let [vertices, edges] = preamble::counts(

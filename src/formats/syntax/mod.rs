@@ -9,7 +9,7 @@ mod steiner;
 mod vertex_list;
 
 use super::body::header::Header;
-use super::body::request::{Hints, Request};
+use super::body::request::{Demands, Hints};
 use super::error::Fault;
 use super::text::lines::Lines;
 
@@ -23,7 +23,7 @@ pub struct Format {
     /// Whether the first block of a file claims to be in this format.
     pub is_declared_by: Option<fn(&[u8]) -> bool>,
     /// Leaves the lines at the first of the body.
-    pub read_header: fn(&mut Lines, &Request, Hints) -> Result<Header, Fault>,
+    pub read_header: fn(&mut Lines, &Demands, Hints) -> Result<Header, Fault>,
 }
 
 /// Text that shows no other format is in the first.

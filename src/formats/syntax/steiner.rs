@@ -6,7 +6,7 @@ use crate::formats::body::header::{Body, Header, Outcome};
 use crate::formats::body::ids::Ids;
 use crate::formats::body::pairs::Pairs;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
@@ -25,7 +25,7 @@ fn opens_the_graph(line: &[u8]) -> bool {
     row::begins_with(line, &["section", "graph"]) && row::words(line).count() == 2
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     preamble::find(lines, "the line \"SECTION Graph\"", opens_the_graph, |_| Ok(()))?;
 
     let is_nodes = |line: &[u8]| row::begins_with(line, &["nodes"]);

@@ -2,7 +2,7 @@
 
 use crate::formats::body::edges::Edges;
 use crate::formats::body::header::{Body, Header, Outcome};
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
@@ -11,7 +11,7 @@ use crate::formats::text::{number, plain};
 
 struct VertexList;
 
-pub fn read_header(lines: &mut Lines, _: &Request, _: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, _: &Demands, _: Hints) -> Result<Header, Fault> {
     const COLUMN_NAMES: [&[u8]; 3] = [b"id", b"vertex", b"node"];
     while let Some(line) = lines.next()? {
         let first = row::words(line.text).next();

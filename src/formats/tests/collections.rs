@@ -1,10 +1,10 @@
 //! The forms in which public collections give their graphs, and files that only look like edge lists.
 
-use super::ways::{DENSE, Graph, LISTED, choose};
+use super::ways::{DENSE, LISTED, Parsed, choose};
 use super::{assert_fault, assert_graph, padded, read, read_for};
 
 #[track_caller]
-fn listed(name: &str, text: &str) -> Graph {
+fn listed(name: &str, text: &str) -> Parsed {
     let graph = read_for(LISTED, name, "", padded(text).as_bytes());
     graph.unwrap_or_else(|fault| panic!("{text:?}: {fault:?}"))
 }

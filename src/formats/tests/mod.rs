@@ -7,7 +7,7 @@ mod parts;
 mod ways;
 mod weights;
 
-use super::{Fault, Request};
+use super::{Demands, Fault};
 
 #[track_caller]
 fn assert_fault<T: std::fmt::Debug>(result: Result<T, Fault>, line: Option<u64>, cause: &str) {
@@ -20,18 +20,18 @@ fn assert_fault<T: std::fmt::Debug>(result: Result<T, Fault>, line: Option<u64>,
 
 /// Reads `bytes` as HPCGraph's loader reads the file `name`.
 #[track_caller]
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<ways::Graph, Fault> {
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<ways::Parsed, Fault> {
     read_for(ways::DENSE, name, "", bytes.as_ref())
 }
 
 /// Checks that shares and short reads give the same.
 #[track_caller]
 fn read_for(
-    request: Request,
+    request: Demands,
     name: &str,
     setting: &str,
     bytes: &[u8],
-) -> Result<ways::Graph, Fault> {
+) -> Result<ways::Parsed, Fault> {
     let text = ways::choose(name, bytes, setting)?.expect("a text format");
     let whole = ways::whole(|| bytes, text, request);
     assert_eq!(ways::whole(|| ways::Dribble(bytes), text, request), whole, "in short reads");

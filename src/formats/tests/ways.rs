@@ -5,21 +5,21 @@ use std::path::Path;
 
 use flate2::{Compression, write::GzEncoder};
 
-use crate::formats::{self, Edges, Fault, Reader, Request, Tally, Text};
+use crate::formats::{self, Demands, Edges, Fault, Reader, Tally, Text};
 
 /// What HPCGraph's loader asks, and what `graphcomm_graph_load` does without weights and with them.
-pub(crate) const DENSE: Request = Request {
+pub(crate) const DENSE: Demands = Demands {
     vertex_limit: 1 << 60,
     is_listed: false,
     wants_weights: false,
     may_be_empty: false,
     is_second_reading: false,
 };
-pub(crate) const LISTED: Request = Request { is_listed: true, ..DENSE };
-pub(crate) const WEIGHTED: Request = Request { wants_weights: true, ..LISTED };
+pub(crate) const LISTED: Demands = Demands { is_listed: true, ..DENSE };
+pub(crate) const WEIGHTED: Demands = Demands { wants_weights: true, ..LISTED };
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Graph {
+pub(crate) struct Parsed {
     /// The header's number, or else the largest id plus one.
     pub(crate) vertices: u64,
     pub(crate) ids: Vec<u64>,
@@ -57,8 +57,8 @@ pub(crate) fn choose(name: &str, bytes: &[u8], setting: &str) -> Result<Option<T
 pub(crate) fn whole<R: Read>(
     open: impl Fn() -> R,
     text: Text,
-    request: Request,
-) -> Result<Graph, Fault> {
+    request: Demands,
+) -> Result<Parsed, Fault> {
     in_either_reading(open, text, request, |mut reader| {
         let mut edges = Edges::new(request.wants_weights, u64::MAX);
         while reader.advance(200, &mut edges)? {}
@@ -70,9 +70,9 @@ pub(crate) fn whole<R: Read>(
 pub(crate) fn in_shares(
     bytes: &[u8],
     text: Text,
-    request: Request,
+    request: Demands,
     cuts: &[u64],
-) -> Result<Graph, Fault> {
+) -> Result<Parsed, Fault> {
     in_either_reading(
         || bytes,
         text,
@@ -111,14 +111,14 @@ pub(crate) fn in_shares(
 fn in_either_reading<R: Read>(
     open: impl Fn() -> R,
     text: Text,
-    request: Request,
-    read: impl Fn(Reader) -> Result<Graph, Fault>,
-) -> Result<Graph, Fault> {
+    request: Demands,
+    read: impl Fn(Reader) -> Result<Parsed, Fault>,
+) -> Result<Parsed, Fault> {
     let start = formats::begin(open(), text, &request)?;
     let has_second_reading = start.header().second_reading.is_some();
     match read(start) {
         Err(first) if has_second_reading => {
-            let request = Request { is_second_reading: true, ..request };
+            let request = Demands { is_second_reading: true, ..request };
             formats::begin(open(), text, &request).and_then(read).or(Err(first))
         }
         outcome => outcome,
@@ -129,8 +129,8 @@ fn finish(
     start: &Reader,
     total: Tally,
     mut edges: Edges,
-    request: Request,
-) -> Result<Graph, Fault> {
+    request: Demands,
+) -> Result<Parsed, Fault> {
     assert_eq!(edges.ends.len() as u64, total.edges);
     let header = start.header();
     let outcome = header.body.conclude(total, !header.checks_balance || edges.imbalance() == 0)?;
@@ -146,7 +146,7 @@ fn finish(
     assert_eq!(weights.len(), if request.wants_weights { edges.ends.len() } else { 0 });
     assert!(!weights.iter().any(|weight| weight.is_nan()));
     assert!(!outcome.is_symmetric || is_symmetric(&edges.ends, &weights));
-    Ok(Graph {
+    Ok(Parsed {
         vertices,
         ids: edges.ends.into_flattened(),
         weights,

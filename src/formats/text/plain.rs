@@ -27,7 +27,7 @@ pub enum Prefix {
 }
 
 #[derive(Clone, Copy)]
-pub struct Pattern {
+pub struct RowPattern {
     pub prefix: Prefix,
     pub separators: [u8; 2],
     pub weight_ends_row: bool,
@@ -40,7 +40,7 @@ pub struct Pattern {
 #[inline(always)]
 pub fn edge<const WEIGHTED: bool>(
     text: &[u8],
-    pattern: &mut Pattern,
+    pattern: &mut RowPattern,
 ) -> Option<([u64; 2], f64, usize)> {
     let window: &[u8; WINDOW] = text.first_chunk()?;
     let [one, other] = pattern.separators;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::numbering::{Ids, Numbering, require_few_vertices};
+use super::numbering::{IdsByNumber, Numbering, require_few_vertices};
 use crate::error::Result;
 use crate::graph::census::Census;
 use crate::graph::distributed::Directory;
@@ -53,8 +53,8 @@ impl Assembly<'_> {
         };
         let (labels, mut local_ids, ghost_owners) = context.agree(list())?;
         let id_of = |number: u64| match &ids {
-            Ids::Shifted(base) => base + number,
-            Ids::Listed(ids) => ids[(number - block.start) as usize],
+            IdsByNumber::Shifted(base) => base + number,
+            IdsByNumber::Listed(ids) => ids[(number - block.start) as usize],
         };
         let answers = memory::collect(asked.iter().map(|&it| [labels.index_of(it), id_of(it)]));
         let answers = inquiry.answer(answers, 1)?;

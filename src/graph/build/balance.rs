@@ -21,7 +21,7 @@ const QUANTILES: usize = 7;
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// An id, and twice its sampled edges, plus one if it is a sampled vertex.
-type Sample = [u64; 2];
+type SampledId = [u64; 2];
 
 pub struct Balance {
     /// From the least id to the greatest.
@@ -57,7 +57,7 @@ pub fn balance(
 }
 
 /// One in `stride` edges and vertices, by id, and the least and the greatest id of all.
-fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<Sample>, [u64; 2]) {
+fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<SampledId>, [u64; 2]) {
     let mut samples = FxHashMap::<u64, u64>::default();
     // Whether a vertex is sampled depends on its id alone, however many edges and ranks name it.
     let threshold = u64::MAX / stride;
@@ -88,7 +88,7 @@ fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<Sample>, [u6
 }
 
 /// Collective. Each sampled id and its weight, ascending through the ranks.
-fn sort_across_ranks(context: &Context, samples: &[Sample]) -> Result<Vec<(u64, u64)>> {
+fn sort_across_ranks(context: &Context, samples: &[SampledId]) -> Result<Vec<(u64, u64)>> {
     let mut summary = [samples.len() as u64; 1 + QUANTILES];
     for (at, quantile) in summary[1..].iter_mut().enumerate() {
         *quantile = samples.get(samples.len() * at / QUANTILES).map_or(0, |sample| sample[0]);
@@ -101,10 +101,10 @@ fn sort_across_ranks(context: &Context, samples: &[Sample]) -> Result<Vec<(u64, 
     let rough = firsts(&quantiles, 0, total, context.size());
 
     let rank_of =
-        |_, [id, _]: Sample| rough[rough.partition_point(|it| it[0] <= id) - 1][1] as usize;
+        |_, [id, _]: SampledId| rough[rough.partition_point(|it| it[0] <= id) - 1][1] as usize;
     let (_, mut arrived) = Inquiry::send(context, samples, rank_of)?;
     arrived.sort_unstable();
-    let weigh = |same: &[Sample]| {
+    let weigh = |same: &[SampledId]| {
         let edges: u64 = same.iter().map(|[_, tally]| tally / 2).sum();
         (same[0][0], edges + u64::from(same.iter().any(|[_, tally]| tally % 2 == 1)))
     };

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice_mut;
 
-use super::input::Round;
+use super::input::Departure;
 use super::numbering::Numbering;
 use crate::error::{Class, Result};
 use crate::graph::buckets::Packing;
@@ -81,7 +81,7 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Collective. The edges hold numbers. In a graph with weights, an edge without one weighs 1.
-    pub fn send(&mut self, round: &Round) -> Result<()> {
+    pub fn send(&mut self, round: &Departure) -> Result<()> {
         match (self.numbering.owners.vertices() <= 1 << 32, self.has_weights) {
             (true, false) => self.send_as::<1, false>(round),
             (true, true) => self.send_as::<2, true>(round),
@@ -90,7 +90,10 @@ impl<'a> Dispatch<'a> {
         }
     }
 
-    fn send_as<const WORDS: usize, const WEIGHTED: bool>(&mut self, round: &Round) -> Result<()> {
+    fn send_as<const WORDS: usize, const WEIGHTED: bool>(
+        &mut self,
+        round: &Departure,
+    ) -> Result<()> {
         let mut counts = vec![0; self.context.size()];
         if let Err(error) = self.sort_by_owner::<WORDS, WEIGHTED>(round, &mut counts) {
             counts.fill(0);
@@ -136,7 +139,7 @@ impl<'a> Dispatch<'a> {
     #[inline(never)]
     fn sort_by_owner<const WORDS: usize, const WEIGHTED: bool>(
         &mut self,
-        round: &Round,
+        round: &Departure,
         counts: &mut [u64],
     ) -> Result<()> {
         let (owners, row_of) = (&self.numbering.owners, self.row_of);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::input::{Edges, Input};
+use super::input::{EdgeSupply, Input};
 use crate::error::Result;
 use crate::graph::Threads;
 use crate::graph::load::{Listed, Reporter, load_listed};
@@ -31,5 +31,5 @@ pub fn read(context: &Context, threads: &Threads, request: &FileRequest) -> Resu
         report(format_args!("{}: read; building the graph", path.display()));
     }
     let weights = weights.map(Into::into);
-    Ok(Input { edges: Edges::Given(edges), weights, vertices: vertices.into(), is_symmetric })
+    Ok(Input { edges: EdgeSupply::Given(edges), weights, vertices: vertices.into(), is_symmetric })
 }

@@ -10,7 +10,7 @@ use crate::memory;
 /// Giving memory back takes a system call, so it waits for this many bytes.
 const BYTES_PER_RELEASE: usize = 4 << 20;
 
-pub enum Edges<'a> {
+pub enum EdgeSupply<'a> {
     /// As many sources as targets.
     Lent { sources: &'a [u64], targets: &'a [u64] },
     /// Their memory is given back as they leave.
@@ -18,7 +18,7 @@ pub enum Edges<'a> {
 }
 
 pub struct Input<'a> {
-    pub edges: Edges<'a>,
+    pub edges: EdgeSupply<'a>,
     /// One for each edge.
     pub weights: Option<Cow<'a, [f64]>>,
     /// They may have no edge.
@@ -29,12 +29,12 @@ pub struct Input<'a> {
 
 /// Edges that leave together, and as many weights or none.
 #[derive(Default)]
-pub(super) struct Round {
+pub(super) struct Departure {
     pub edges: Vec<Edge>,
     pub weights: Vec<f64>,
 }
 
-impl Edges<'_> {
+impl EdgeSupply<'_> {
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Lent { sources, .. } => sources.len(),
@@ -67,16 +67,16 @@ impl Edges<'_> {
 
 impl Input<'_> {
     /// Moves the last edges to `round`, at most `most`, and takes `base` off their ids.
-    pub(super) fn take_round(&mut self, most: usize, base: u64, round: &mut Round) {
+    pub(super) fn take_round(&mut self, most: usize, base: u64, round: &mut Departure) {
         let first = self.edges.len().saturating_sub(most);
         round.edges.clear();
         match &mut self.edges {
-            Edges::Lent { sources, targets } => {
+            EdgeSupply::Lent { sources, targets } => {
                 let edges = sources[first..].iter().zip(&targets[first..]);
                 round.edges.extend(edges.map(|(source, target)| [source - base, target - base]));
                 (*sources, *targets) = (&sources[..first], &targets[..first]);
             }
-            Edges::Given(edges) => {
+            EdgeSupply::Given(edges) => {
                 round.edges.extend(streamed(&edges[first..]).map(|edge| edge.map(|id| id - base)));
                 cut(edges, first);
             }
@@ -98,7 +98,7 @@ fn cut<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
-impl Round {
+impl Departure {
     /// Shows `dropped` the vertex of each.
     pub fn drop_loops(&mut self, mut dropped: impl FnMut(u64)) {
         let mut kept = 0;

@@ -2,7 +2,7 @@
 
 use super::assembly::Assembly;
 use super::dispatch::{Dispatch, RowOf};
-use super::input::Round;
+use super::input::Departure;
 use super::numbering::Numbering;
 use crate::error::Result;
 use crate::graph::redistribute::round_len;
@@ -58,7 +58,7 @@ fn send_rows(
     let (round_len, expected) = (round_len(context), graph.edges as usize / context.size());
     let mut dispatch =
         Dispatch::new(context, numbering, RowOf::Source, rows.weights.is_some(), expected);
-    let (mut round, mut row) = (Round::default(), 0);
+    let (mut round, mut row) = (Departure::default(), 0);
     for number in 0..context.allreduce(len.div_ceil(round_len), usize::max)? {
         let part = len.min(number * round_len)..len.min((number + 1) * round_len);
         round.edges.clear();

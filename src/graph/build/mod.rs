@@ -18,11 +18,11 @@ use crate::memory;
 use crate::transport::Context;
 use assembly::Assembly;
 use dispatch::{Dispatch, RowOf};
-use input::Round;
-use numbering::{Ids, Numbering};
+use input::Departure;
+use numbering::{IdsByNumber, Numbering};
 
 pub use file::{FileRequest, read};
-pub use input::{Edges, Input};
+pub use input::{EdgeSupply, Input};
 pub use migration::repartition;
 
 /// Ids serve as numbers while a rank's range is at most this much longer than the most vertices
@@ -106,8 +106,8 @@ impl Sending<'_> {
     ) -> Result<(Adjacency, Incoming<Adjacency>, Vec<bool>)> {
         let Self { context, threads, numbering, options } = *self;
         let (base, has_holes) = match numbering.ids {
-            Ids::Shifted(base) => (base, true),
-            Ids::Listed(_) => (0, false),
+            IdsByNumber::Shifted(base) => (base, true),
+            IdsByNumber::Listed(_) => (0, false),
         };
         let mut is_vertex =
             context.agree(memory::collect(std::iter::repeat_n(!has_holes, numbering.rows())))?;
@@ -116,7 +116,7 @@ impl Sending<'_> {
         let [edge_rounds, vertex_rounds] =
             context.allreduce(mine, |a, b| [a[0].max(b[0]), a[1].max(b[1])])?;
 
-        let (mut round, mut named) = (Round::default(), Vec::new());
+        let (mut round, mut named) = (Departure::default(), Vec::new());
         for _ in 0..edge_rounds {
             input.take_round(round_len, base, &mut round);
             if options.drops_loops {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::balance::Balance;
-use super::input::{Edges, Input};
+use super::input::{EdgeSupply, Input};
 use crate::error::{Result, ensure};
 use crate::graph::distinct::Distinct;
 use crate::graph::inquiry::Inquiry;
@@ -16,7 +16,7 @@ use crate::memory;
 use crate::transport::Context;
 
 /// The ids of a rank's numbers.
-pub enum Ids {
+pub enum IdsByNumber {
     /// An id is its number plus this. Some numbers may have no vertex.
     Shifted(u64),
     /// One for each number.
@@ -27,7 +27,7 @@ pub enum Ids {
 pub struct Numbering {
     pub owners: Owners,
     pub block: Range<u64>,
-    pub ids: Ids,
+    pub ids: IdsByNumber,
 }
 
 pub fn require_few_vertices(context: &Context, count: usize) -> Result<()> {
@@ -48,7 +48,11 @@ impl Numbering {
         let blocks = balance.blocks.iter().map(|block| number(block.start)..number(block.end));
         blocks.clone().all(|block| block.end - block.start <= longest).then_some(())?;
         let block = blocks.clone().nth(rank)?;
-        Some(Self { owners: Owners::new(end - base, blocks)?, block, ids: Ids::Shifted(base) })
+        Some(Self {
+            owners: Owners::new(end - base, blocks)?,
+            block,
+            ids: IdsByNumber::Shifted(base),
+        })
     }
 
     /// Collective. Numbers every id that some rank names, and gives the numbers of this rank's.
@@ -76,7 +80,7 @@ impl Numbering {
         let numbers = inquiry.answer(Ok(asked), 1)?;
         let owners = Owners::new(counts.iter().sum(), blocks.into_iter());
         let owners = owners.expect("the blocks lie end to end");
-        Ok((Self { owners, block, ids: Ids::Listed(ids) }, numbers))
+        Ok((Self { owners, block, ids: IdsByNumber::Listed(ids) }, numbers))
     }
 
     /// Collective. [`Self::listed`] for the ids of `input`, whose edges then hold numbers.
@@ -89,7 +93,7 @@ impl Numbering {
         let mut list = || {
             let mut distinct = Distinct::default();
             let mut edges =
-                std::mem::replace(&mut input.edges, Edges::Given(Vec::new())).into_given()?;
+                std::mem::replace(&mut input.edges, EdgeSupply::Given(Vec::new())).into_given()?;
             distinct.replace(edges.as_flattened_mut())?;
             let vertices = std::mem::replace(&mut input.vertices, Cow::Borrowed(&[]));
             vertices.chunks(1 << 12).try_for_each(|ids| distinct.replace(&mut ids.to_vec()))?;
@@ -102,7 +106,7 @@ impl Numbering {
             ends.iter_mut().for_each(|end| *end = numbers[*end as usize]);
             Ok(())
         })?;
-        input.edges = Edges::Given(edges);
+        input.edges = EdgeSupply::Given(edges);
         Ok(numbering)
     }
 

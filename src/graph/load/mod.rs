@@ -12,7 +12,7 @@ use super::budget::most_vertices;
 use super::ownership::block_of;
 use super::{Edge, Threads};
 use crate::error::{Class, Result};
-use crate::formats::{self, Fault, Request, companions};
+use crate::formats::{self, Demands, Fault, companions};
 use crate::memory;
 use crate::transport::Context;
 
@@ -92,9 +92,9 @@ pub fn load_listed(
         let (edges, _) = binary::read_share(context, threads, &source, width)?;
         return Ok(Listed { edges, weights: None, vertices: Vec::new(), is_symmetric: false });
     };
-    let request = Request { is_listed: true, ..dense_request(context)? };
+    let request = Demands { is_listed: true, ..dense_request(context)? };
     let apart = read_vertex_file(context, &source, request)?;
-    let request = Request { wants_weights, may_be_empty: apart.is_some(), ..request };
+    let request = Demands { wants_weights, may_be_empty: apart.is_some(), ..request };
     let share = text::read_share(context, &source, text, request, reporter)?;
 
     let boundary = |rank| cut(share.declared_vertices.unwrap_or(0), context.size(), rank);
@@ -117,8 +117,8 @@ fn open<'a>(context: &Context, path: &'a Path) -> Result<Source<'a>> {
 }
 
 /// Collective. What HPCGraph's loader asks of a text file.
-fn dense_request(context: &Context) -> Result<Request> {
-    Ok(Request {
+fn dense_request(context: &Context) -> Result<Demands> {
+    Ok(Demands {
         vertex_limit: most_vertices(context)?,
         is_listed: false,
         wants_weights: false,
@@ -131,7 +131,7 @@ fn dense_request(context: &Context) -> Result<Request> {
 fn read_vertex_file(
     context: &Context,
     edges: &Source,
-    request: Request,
+    request: Demands,
 ) -> Result<Option<Vec<u64>>> {
     let path = companions::vertex_file(edges.path);
     edges.require_same(context, path.is_some(), "its .v file is not there on every rank")?;

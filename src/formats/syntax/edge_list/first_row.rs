@@ -6,7 +6,7 @@ use super::columns;
 use super::remarks::Remarks;
 use crate::formats::body::layout::Layout;
 use crate::formats::body::preamble::{self, TITLE_LIMIT};
-use crate::formats::body::request::Request;
+use crate::formats::body::request::Demands;
 use crate::formats::error::{Fault, quoted};
 use crate::formats::text::lines::{Line, Lines};
 use crate::formats::text::number;
@@ -39,7 +39,7 @@ impl Title {
 /// Leaves `lines` at the first edge. `None` if there is none, and need be none.
 pub fn find(
     lines: &mut Lines,
-    request: &Request,
+    request: &Demands,
     remarks: &mut Remarks,
 ) -> Result<Option<FirstRow>, Fault> {
     let (mut titles, mut comment) = (Vec::new(), None);

@@ -11,7 +11,7 @@ use crate::formats::body::ids::Ids;
 use crate::formats::body::layout::Layout;
 use crate::formats::body::pairs::Pairs;
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
@@ -26,7 +26,7 @@ struct EdgeList {
     remarks: Remarks,
 }
 
-pub fn read_header(lines: &mut Lines, request: &Request, hints: Hints) -> Result<Header, Fault> {
+pub fn read_header(lines: &mut Lines, request: &Demands, hints: Hints) -> Result<Header, Fault> {
     let mut remarks = Remarks::new(request, hints);
     let layout = match first_row::find(lines, request, &mut remarks)? {
         None => Layout::of(b"", Separator::Blanks, Layout::FIRST_TWO),

@@ -1,7 +1,7 @@
 //! What an edge list says of itself, and signs that as written it is not the graph that was meant.
 
 use crate::formats::body::preamble;
-use crate::formats::body::request::{Hints, Request};
+use crate::formats::body::request::{Demands, Hints};
 use crate::formats::error::Fault;
 use crate::formats::text::lines::Line;
 use crate::formats::text::{number, row};
@@ -42,7 +42,7 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    pub fn new(request: &Request, hints: Hints) -> Self {
+    pub fn new(request: &Demands, hints: Hints) -> Self {
         let mut remarks =
             Self { is_listed: request.is_listed, is_named: hints.is_named, ..Self::default() };
         if hints.is_undirected {

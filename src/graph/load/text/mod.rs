@@ -8,7 +8,7 @@ use std::io::Seek;
 
 use super::source::Source;
 use crate::error::{Error, Result};
-use crate::formats::{self, Edges, Fault, Outcome, Reader, Request, Text};
+use crate::formats::{self, Demands, Edges, Fault, Outcome, Reader, Text};
 use crate::graph::budget::{Need, even_share};
 use crate::stderr;
 use crate::transport::Context;
@@ -30,7 +30,7 @@ pub fn read_share(
     context: &Context,
     source: &Source,
     text: Text,
-    request: Request,
+    request: Demands,
     reporter: Option<Reporter>,
 ) -> Result<Share> {
     let reporter = reporter.filter(|_| context.rank() == 0);
@@ -39,7 +39,7 @@ pub fn read_share(
     let second_reading = start.header().second_reading;
     reading.finish(start).or_else(|first: Error| {
         let Some(meaning) = second_reading else { return Err(first) };
-        let again = Reading { request: Request { is_second_reading: true, ..request }, ..reading };
+        let again = Reading { request: Demands { is_second_reading: true, ..request }, ..reading };
         again.begin().and_then(|start| again.finish(start)).map_err(|second| {
             if second.to_string() == first.to_string() {
                 return first;
@@ -53,7 +53,7 @@ struct Reading<'a> {
     context: &'a Context,
     source: &'a Source<'a>,
     text: Text,
-    request: Request,
+    request: Demands,
     reporter: Option<Reporter>,
 }
 

@@ -24,7 +24,7 @@ pub(super) fn read(
     let (header, rank) = (start.header(), context.rank());
     let body = source.size.saturating_sub(start.offset());
     let boundary = |rank| start.offset() + cut(body, context.size(), rank);
-    let share = Share { source, start, bytes: boundary(rank)..boundary(rank + 1) };
+    let share = Allotment { source, start, bytes: boundary(rank)..boundary(rank + 1) };
 
     let (tally, fault) = share.read_in_rounds(context, edges, progress)?;
     let tallies = context.allgather::<[u64; 5]>(tally.into())?;
@@ -40,13 +40,13 @@ pub(super) fn read(
     Ok(up_to(context.size()))
 }
 
-struct Share<'a> {
+struct Allotment<'a> {
     source: &'a Source<'a>,
     start: &'a Reader<'a>,
     bytes: Range<u64>,
 }
 
-impl Share<'_> {
+impl Allotment<'_> {
     /// Collective. Ranks after the first that fails give up; those before it may yet find an earlier fault.
     fn read_in_rounds(
         &self,
