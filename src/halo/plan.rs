@@ -8,21 +8,12 @@ use std::sync::Arc;
 use super::build::{Mirroring, Mirrors};
 use super::changes::Marks;
 use super::listed::Lists;
+use super::operation::Operation;
 use super::traffic::{Delivery, Traffic};
 use crate::error::{Class, Error, Result, ensure};
 use crate::memory::{Buffer, Pool};
-use crate::mpi::{Elements, ElementsMut, KeptDatatype, Request};
-use crate::reduction::Reduction;
+use crate::mpi::{KeptDatatype, Request};
 use crate::transport::Context;
-
-/// One exchange, as the caller asks for it.
-pub struct Operation<'a> {
-    pub source: Elements<'a>,
-    pub target: ElementsMut<'a>,
-    /// With one, ghosts go to their owners. Without, owned elements go to their ghosts.
-    pub reduction: Option<Reduction>,
-    pub marks: Option<Marks<'a>>,
-}
 
 struct InFlight<'a> {
     number: u64,
@@ -46,7 +37,8 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Collective, on a context that has its unshared communicator. An error on any rank, given or found, is returned on all.
+    /// Collective, on a context that has its unshared communicator. An error on any rank, given or
+    /// found, is returned on all.
     pub fn new(context: &Arc<Context>, mirrors: Result<Mirrors>) -> Result<Self> {
         let layout = Arc::new(Mirroring::agree(context, mirrors)?);
         Ok(Self {

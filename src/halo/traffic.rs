@@ -44,20 +44,6 @@ struct Cargo {
     ledger: Option<Ledger>,
 }
 
-impl Operation<'_> {
-    #[inline]
-    fn form(&self, pace: Pace) -> Form {
-        let direction =
-            if self.reduction.is_some() { Direction::Reduce } else { Direction::Update };
-        let selection = match self.marks {
-            None => Selection::All,
-            Some(Marks::Flags(_)) => Selection::Changed,
-            Some(Marks::Lists(_)) => Selection::Listed,
-        };
-        Form { direction, pace, selection }
-    }
-}
-
 impl Mirroring {
     /// The side that an exchange reads, and the side that it writes.
     fn sides(&self, is_reduce: bool) -> (&Side, &Side) {

@@ -28,7 +28,7 @@ impl Topology {
         let ranks =
             self.neighbors.destinations.ranks.iter().flat_map(|&rank| usize::try_from(rank));
         let destinations = ranks.filter(|&rank| rank != context.rank()).map(|rank| (rank, true));
-        Relays::agree(context, &destinations.collect()).map(SerialCell::new)
+        context.agree_on_relays(&destinations.collect()).map(SerialCell::new)
     }
 }
 

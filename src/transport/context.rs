@@ -1,13 +1,15 @@
 //! Everything that we keep for one of the user's communicators.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::Pod;
+
 use super::carrier::Carrier;
-use super::plan_tags::HeldTags;
-use super::routing::{Grid, Nodes, Office};
+use super::routing::{Grid, Mail, Nodes, Office, Relays, Router};
 use super::shared::{self, Offer};
 use super::tag_supply::TagSupply;
-use super::tags::Tags;
+use super::tags::{HeldTags, Tags};
 use super::wire::{Links, Piece, Purpose, Step, Waiter};
 use crate::error::Result;
 use crate::memory::Bytes;
@@ -27,7 +29,7 @@ pub struct Context {
     pub(super) tags: Tags,
     pub(super) links: SerialCell<Links>,
     pub(super) grid: Grid,
-    pub(super) office: SerialCell<Office>,
+    office: SerialCell<Office>,
     unshared: OnceLock<PrivateComm>,
     /// Of the unshared communicator.
     pub tag_supply: SerialCell<TagSupply>,
@@ -168,6 +170,27 @@ impl Context {
     #[inline]
     pub fn step(&self) -> Step<'_> {
         Step::new(self.links.borrow_mut())
+    }
+
+    #[inline(always)]
+    fn router(&self) -> Router<'_> {
+        Router { rank: self.rank(), links: &self.links, grid: &self.grid, office: &self.office }
+    }
+
+    /// See [`Router::deliver`].
+    #[inline(always)]
+    pub fn deliver<'a, T: Pod>(
+        &'a self,
+        messages: &[(usize, &'a Bytes)],
+        tally: T,
+        fold: impl Fn(T, T) -> T,
+    ) -> Result<(Mail<'a>, T)> {
+        self.router().deliver(messages, tally, fold)
+    }
+
+    /// See [`Relays::agree`].
+    pub fn agree_on_relays(&self, destinations: &BTreeMap<usize, bool>) -> Result<Relays> {
+        Relays::agree(self.router(), self.settings.routing, destinations)
     }
 
     /// Sends and receives `(rank, bytes)` messages straight, and returns when all buffers are free.

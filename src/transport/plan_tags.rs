@@ -1,23 +1,12 @@
 //! The MPI tags that one plan has to itself.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Context, tags};
 use crate::error::{Class, Result};
 
 const COUNT: usize = tags::MOST_PLANS;
-const WORDS: usize = COUNT.div_ceil(64);
-
-/// One bit for each set that this rank holds on a communicator.
-pub struct HeldTags([AtomicU64; WORDS]);
-
-impl Default for HeldTags {
-    fn default() -> Self {
-        Self([const { AtomicU64::new(0) }; WORDS])
-    }
-}
 
 pub struct PlanTags {
     context: Arc<Context>,

@@ -1,5 +1,7 @@
 //! Who uses which tag on our private communicators.
 
+use std::sync::atomic::AtomicU64;
+
 use crate::mpi::Tag;
 
 /// On a communicator's unshared copy: two-sided discovery, whose rounds take these in turn.
@@ -51,5 +53,14 @@ impl Tags {
     /// A rank is about to end the job, and says why. Plans have no such tag.
     pub fn failure(self) -> Tag {
         self.0 + 3
+    }
+}
+
+/// One bit for each plan's tags that this rank holds on a communicator.
+pub struct HeldTags(pub [AtomicU64; MOST_PLANS.div_ceil(64)]);
+
+impl Default for HeldTags {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| AtomicU64::new(0)))
     }
 }

@@ -93,8 +93,7 @@ impl Circuit {
         for (direction, relays) in relays.iter_mut().enumerate().filter(|_| !is_checked) {
             let lens = peers.iter().map(|(peer, lens)| (*peer, lens[direction]));
             let destinations = lens.filter(|&(peer, len)| peer != rank && len > 0);
-            *relays = Relays::agree(
-                context,
+            *relays = context.agree_on_relays(
                 &destinations.map(|(peer, len)| (peer, len <= MOST_BYTES_RELAYED)).collect(),
             )?;
         }

@@ -64,7 +64,12 @@ impl Grid {
     }
 
     #[inline]
-    fn size(&self) -> usize {
+    pub(super) fn nodes(&self) -> &Nodes {
+        &self.nodes
+    }
+
+    #[inline]
+    pub(super) fn size(&self) -> usize {
         self.nodes.ranks().len()
     }
 

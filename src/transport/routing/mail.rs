@@ -11,8 +11,8 @@ use super::Grid;
 use super::bundle::{self, Content, MOST_BYTES_RELAYED, WORD, foreign};
 use crate::error::Result;
 use crate::memory::Bytes;
-use crate::transport::Context;
-use crate::transport::wire::{Piece, Step, require_length};
+use crate::mpi::SerialCell;
+use crate::transport::wire::{Links, Piece, Step, require_length};
 
 /// A message that takes one hop anyway rides in its bundle up to this length.
 const MOST_BYTES_ENCLOSED: usize = 2 << 10;
@@ -129,19 +129,28 @@ fn tally_of<T: Pod>(bundle: &mut &[u8]) -> Result<T> {
     Ok(pod_read_unaligned(&words[..size_of::<T>()]))
 }
 
-impl Context {
+/// What one rank routes with.
+#[derive(Clone, Copy)]
+pub struct Router<'a> {
+    pub rank: usize,
+    pub links: &'a SerialCell<Links>,
+    pub grid: &'a Grid,
+    pub office: &'a SerialCell<Office>,
+}
+
+impl<'a> Router<'a> {
     /// Collective. Delivers `(rank, bytes)` messages, at most one to each rank, this one included.
     /// Gives them with the fold of every rank's `tally`, in no fixed order.
     #[inline]
-    pub fn deliver<'a, T: Pod>(
-        &'a self,
+    pub fn deliver<T: Pod>(
+        self,
         messages: &[(usize, &'a Bytes)],
         mut tally: T,
         fold: impl Fn(T, T) -> T,
     ) -> Result<(Mail<'a>, T)> {
-        let (mut step, mut office) = (self.step(), self.office.borrow_mut());
+        let (mut step, mut office) = (Step::new(self.links.borrow_mut()), self.office.borrow_mut());
         let Office { group, gathering, forwarding, inbox } = &mut *office;
-        let (rank, grid, nodes) = (self.rank(), &self.grid, self.nodes());
+        let (rank, grid, nodes) = (self.rank, self.grid, self.grid.nodes());
         let tally_len = size_of::<T>().next_multiple_of(WORD);
         for &source in gathering.sources.iter().chain(&forwarding.sources) {
             step.expect(step.link(source), 0)?;
@@ -199,7 +208,7 @@ impl Context {
                     return Some(());
                 }
                 let position =
-                    (destination < self.size()).then(|| nodes.position_of(destination))?;
+                    (destination < grid.size()).then(|| nodes.position_of(destination))?;
                 let bundles = &mut forwarding.bundles;
                 let index =
                     bundles.binary_search_by_key(&position, |it| nodes.position_of(it.0)).ok()?;
@@ -229,7 +238,7 @@ impl Context {
                     let part = tally_of(&mut bundle)?;
                     total = Some(total.map_or(part, |total| fold(total, part)));
                     bundle::for_each(bundle, |source, content| {
-                        (source < self.size()).then(|| inbox.note(source, content))
+                        (source < grid.size()).then(|| inbox.note(source, content))
                     })
                 })?;
             }

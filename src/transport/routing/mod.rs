@@ -13,7 +13,7 @@ mod tests;
 
 pub use bundle::MOST_BYTES_RELAYED;
 pub use grid::Grid;
-pub use mail::{Mail, Office};
+pub use mail::{Mail, Office, Router};
 pub use nodes::Nodes;
 pub use relays::Relays;
 pub use round::Round;

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Router;
 use super::bundle::LONGEST_ENTRY;
 use crate::error::Result;
 use crate::memory::{self, Bytes};
 use crate::settings::Routing;
-use crate::transport::Context;
 
 /// A second hop takes about as long as sending this many messages.
 const LEAST_MESSAGES_RELAYED: usize = 8;
@@ -56,10 +56,10 @@ pub struct Relays {
 type RankLists = BTreeMap<usize, Vec<u32>>;
 
 /// Collective. Gives each listed rank its list, and says whether any rank had one.
-fn trade_lists(context: &Context, lists: &RankLists) -> Result<(RankLists, bool)> {
+fn trade_lists(router: Router, lists: &RankLists) -> Result<(RankLists, bool)> {
     let messages: Vec<_> = lists.iter().map(|(&peer, list)| (peer, Bytes::of(list))).collect();
     let mut arrived = RankLists::new();
-    let (mail, any) = context.deliver(&messages, u8::from(!lists.is_empty()), Ord::max)?;
+    let (mail, any) = router.deliver(&messages, u8::from(!lists.is_empty()), Ord::max)?;
     for arrival in mail.arrivals() {
         arrived.insert(arrival.source, memory::zeroed(arrival.len / size_of::<u32>())?);
     }
@@ -71,13 +71,16 @@ fn trade_lists(context: &Context, lists: &RankLists) -> Result<(RankLists, bool)
 impl Relays {
     /// Collective. `destinations` has each other rank that this one sends to, and whether its
     /// messages are likely to be short.
-    pub fn agree(context: &Context, destinations: &BTreeMap<usize, bool>) -> Result<Self> {
-        let (rank, grid, nodes) = (context.rank(), &context.grid, context.nodes());
+    pub fn agree(
+        router: Router,
+        routing: Routing,
+        destinations: &BTreeMap<usize, bool>,
+    ) -> Result<Self> {
+        let (rank, grid, nodes) = (router.rank, router.grid, router.grid.nodes());
         if grid.is_flat() {
             return Ok(Self::default());
         }
-        let least =
-            if context.settings.routing == Routing::Node { 1 } else { LEAST_MESSAGES_RELAYED };
+        let least = if routing == Routing::Node { 1 } else { LEAST_MESSAGES_RELAYED };
         let keep_if_worthwhile = |lists: &mut RankLists| {
             lists.retain(|_, list| !list.is_empty());
             if lists.values().map(Vec::len).sum::<usize>() < least {
@@ -97,19 +100,19 @@ impl Relays {
             }
         }
         keep_if_worthwhile(&mut wishes);
-        let (mut asked, has_any) = trade_lists(context, &wishes)?;
+        let (mut asked, has_any) = trade_lists(router, &wishes)?;
         if !has_any {
             return Ok(Self::default());
         }
         for list in asked.values_mut() {
             list.retain(|&destination| destinations.contains_key(&(destination as usize)));
         }
-        let mut granted = trade_lists(context, &asked)?.0;
+        let mut granted = trade_lists(router, &asked)?.0;
         keep_if_worthwhile(&mut granted);
-        let entrusted = trade_lists(context, &granted)?.0;
+        let entrusted = trade_lists(router, &granted)?.0;
 
         let mut relays = Self::sending(&granted, &entrusted, is_short);
-        let notes = trade_lists(context, &relays.notes())?.0;
+        let notes = trade_lists(router, &relays.notes())?.0;
         let noted =
             |flag| notes.iter().filter(move |note| note.1[0] & flag != 0).map(|note| *note.0);
         for peer in noted(GATHERS) {

@@ -2,14 +2,13 @@
 
 use std::mem;
 
-use super::links::{Link, Links, NOTICE_BYTES, Near, Way, read_notice};
+use super::flight::{Inbound, State};
+use super::link::{Link, NOTICE_BYTES, Way, read_notice};
+use super::links::Links;
 use crate::error::{Error, Result, ensure};
 use crate::memory::{Buffer, Bytes};
-use crate::mpi::{Request, Tag};
+use crate::mpi::Tag;
 use crate::transport::shared::Record;
-
-/// Every piece of a message but the last is a multiple of this.
-pub const PIECE_GRAIN: usize = 4 << 10;
 
 /// Part of a message. Pieces come in order.
 pub struct Piece<'a> {
@@ -29,79 +28,10 @@ pub fn require_length(sender: usize, sent: usize, expected: usize) -> Result<()>
     Ok(())
 }
 
-pub(super) enum State<'a> {
-    /// It comes from this rank itself, or in another message.
-    Elsewhere,
-    /// Its turn in the ring. Without a room it stays there until it is read.
-    Queued {
-        ticket: u64,
-    },
-    /// Its pieces are going to the buffer, or else to the room, or else nowhere.
-    Streaming {
-        offset: usize,
-        buffer: Option<Buffer>,
-    },
-    Posted(Request<Buffer>),
-    Filling(Request<&'a mut Bytes>),
-    Buffering(Request<Buffer>),
-    Held(Buffer),
-    Done,
-}
-
-pub(super) struct Inbound<'a> {
-    pub link: Link,
-    /// The message's final place, which it must fill.
-    pub room: Option<&'a mut Bytes>,
-    pub state: State<'a>,
-    /// Its sender may be waiting for us to act on the head, or its reader takes it out of turn.
-    pub is_urgent: bool,
-    /// It must not stay in the ring.
-    pub wants_buffer: bool,
-    /// Its reader has seen some of its pieces.
-    pub is_being_read: bool,
-}
-
 /// A wrong length is kept for the end, so that no peer is left waiting and nothing stays behind.
 pub(super) type Mishap = Option<Error>;
 
-impl Near {
-    /// A body can be found before its notice is there.
-    fn drop_stale_notices(&mut self) {
-        let ring = &mut self.rings.inbound;
-        while let Some(record) = ring.peek().filter(|it| it.label.ticket < self.receiving.current) {
-            ring.consume(record, |_| ());
-        }
-    }
-}
-
 impl<'a> Inbound<'a> {
-    #[inline]
-    pub fn elsewhere(link: Link, room: Option<&'a mut Bytes>, is_urgent: bool) -> Self {
-        Self {
-            link,
-            room,
-            state: State::Elsewhere,
-            is_urgent,
-            wants_buffer: false,
-            is_being_read: false,
-        }
-    }
-
-    /// For a message that has no room.
-    pub fn into_owned(self) -> Inbound<'static> {
-        let state = match self.state {
-            State::Elsewhere => State::Elsewhere,
-            State::Queued { ticket } => State::Queued { ticket },
-            State::Streaming { offset, buffer } => State::Streaming { offset, buffer },
-            State::Posted(request) => State::Posted(request),
-            State::Filling(_) => unreachable!("it has no room"),
-            State::Buffering(request) => State::Buffering(request),
-            State::Held(message) => State::Held(message),
-            State::Done => State::Done,
-        };
-        Inbound { state, ..Inbound::elsewhere(self.link, None, self.is_urgent) }
-    }
-
     /// One that is ready for its head.
     #[inline(always)]
     pub fn new(

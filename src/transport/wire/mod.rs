@@ -5,15 +5,21 @@
 //! first piece, or a *notice* of its length. After a notice the message comes as a *body*, through
 //! MPI under a second tag. So no receive needs a probe, and none is ever too short.
 
+mod flight;
 mod inbound;
+mod link;
 mod links;
+mod near;
 mod outbound;
 mod progress;
+mod push;
 mod single;
 mod step;
 mod waiter;
 
-pub use inbound::{PIECE_GRAIN, Piece, require_length};
-pub use links::{Link, Links, Purpose};
+pub use inbound::{Piece, require_length};
+pub use link::{Link, Purpose};
+pub use links::Links;
+pub use near::PIECE_GRAIN;
 pub use step::{Step, Suspended};
 pub use waiter::Waiter;

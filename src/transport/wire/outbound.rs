@@ -2,17 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::links::{Link, Links, NOTICE_BYTES, Near, Purpose, SHORT_BYTES, Way, write_notice};
-use super::{PIECE_GRAIN, Step};
+use super::Step;
+use super::link::{Link, NOTICE_BYTES, Purpose, SHORT_BYTES, Way, write_notice};
+use super::links::Links;
+use super::push::{Payload, Push};
 use crate::error::Result;
-use crate::memory::{Buffer, Bytes};
+use crate::memory::Bytes;
 use crate::mpi::{Outbox, Tag, copies_once};
 use crate::transport::shared::{Copier, LEAST_BYTES_STREAMED, Label};
 
-/// Short messages go in short pieces, so that the receiver starts early.
-const PIECE_BYTES: RangeInclusive<usize> = 2 * PIECE_GRAIN..=32 << 10;
-/// A smaller ring would hold too few pieces to keep both ranks busy.
-const LEAST_CAPACITY_FOR_PIECES: usize = 3 * *PIECE_BYTES.start();
 /// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
 const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 
@@ -20,97 +18,6 @@ const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 /// the data is in the cache of a core that shares none with the reader, and beyond any cache.
 fn prefers_one_copy(len: usize) -> bool {
     copies_once() && matches!(len >> 10, 64..2048 | 16384..)
-}
-
-/// A message's bytes: the caller's own, or a pool's.
-enum Payload<'a> {
-    Lent(&'a Bytes),
-    Pooled(Buffer),
-}
-
-impl Payload<'_> {
-    #[inline]
-    fn bytes(&self) -> &Bytes {
-        match self {
-            Self::Lent(bytes) => bytes,
-            Self::Pooled(buffer) => Bytes::of(buffer),
-        }
-    }
-}
-
-impl Near {
-    /// The length of the records for a message, or `None` if it is to go as a body.
-    #[inline]
-    fn piece_len(&self, purpose: Purpose, len: usize) -> Option<usize> {
-        let capacity = self.rings.outbound.capacity();
-        if purpose == Purpose::Plan || capacity < LEAST_CAPACITY_FOR_PIECES {
-            return (len <= capacity).then_some(len);
-        }
-        if len <= *PIECE_BYTES.start() {
-            return Some(len);
-        }
-        let wanted = (len / 4).next_power_of_two().min(1 << (capacity / 4).ilog2());
-        Some(wanted.clamp(*PIECE_BYTES.start(), *PIECE_BYTES.end()))
-    }
-
-    /// Lets `fill` write a whole message as one record, if it is to go as one, there is room, and
-    /// none is waiting before it.
-    #[inline(always)]
-    fn push_with<R>(
-        &mut self,
-        purpose: Purpose,
-        len: usize,
-        fill: impl FnOnce(&mut Copier, &mut [u8]) -> R,
-    ) -> Option<R> {
-        if self.sending.pending() > 0 || self.piece_len(purpose, len) != Some(len) {
-            return None;
-        }
-        let (label, rings) = (Label { ticket: self.sending.current, total: len }, &mut self.rings);
-        let filled = rings.outbound.push(label, len, |room| fill(&mut rings.copier, room))?;
-        self.sending.current = self.sending.draw() + 1;
-        Some(filled)
-    }
-
-    /// [`Self::push_with`] for bytes that are at hand. Says whether it could.
-    #[inline]
-    pub(super) fn push_whole(&mut self, purpose: Purpose, message: &Bytes) -> bool {
-        let copy = |copier: &mut Copier, room: &mut [u8]| copier.copy_all(room, message);
-        self.push_with(purpose, message.len(), copy).is_some()
-    }
-}
-
-/// A message or a notice that is not yet all in its ring.
-pub(super) struct Push<'a> {
-    ring: u32,
-    label: Label,
-    /// Empty for a notice.
-    payload: Payload<'a>,
-    piece_len: usize,
-    offset: usize,
-}
-
-impl Push<'_> {
-    /// Writes the next record if it can, and says whether it could.
-    #[inline]
-    fn advance(&mut self, near: &mut [Near]) -> bool {
-        let (Near { rings, sending, .. }, message) =
-            (&mut near[self.ring as usize], self.payload.bytes());
-        let piece = &message[self.offset..message.len().min(self.offset + self.piece_len)];
-        let copy = |room: &mut [u8]| rings.copier.copy_all(room, piece);
-        if sending.current != self.label.ticket
-            || rings.outbound.push(self.label, piece.len(), copy).is_none()
-        {
-            return false;
-        }
-        self.offset += piece.len();
-        sending.current += u64::from(self.offset == message.len());
-        true
-    }
-
-    #[inline]
-    fn is_done(&self, near: &[Near]) -> bool {
-        near[self.ring as usize].sending.current > self.label.ticket
-    }
 }
 
 impl Links {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::inbound::{Inbound, State};
-use super::links::{Links, Purpose};
+use super::flight::{Inbound, State};
+use super::link::Purpose;
+use super::links::Links;
 use super::{Step, Waiter};
 use crate::error::{Class, Result};
 use crate::memory::Buffer;

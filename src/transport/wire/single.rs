@@ -2,7 +2,8 @@
 
 use std::cell::RefMut;
 
-use super::links::{Links, NOTICE_BYTES, SHORT_BYTES, Way, read_notice, write_notice};
+use super::link::{NOTICE_BYTES, SHORT_BYTES, Way, read_notice, write_notice};
+use super::links::Links;
 use super::{Piece, Step, Waiter, require_length};
 use crate::error::Result;
 use crate::memory::{Buffer, Bytes};

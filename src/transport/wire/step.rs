@@ -5,8 +5,10 @@
 use std::cell::RefMut;
 use std::mem;
 
-use super::inbound::{Inbound, Mishap, Piece, State};
-use super::links::{Flight, Link, Links, SHORT_BYTES, Way};
+use super::flight::{Flight, Inbound, State};
+use super::inbound::{Mishap, Piece};
+use super::link::{Link, SHORT_BYTES, Way};
+use super::links::Links;
 use crate::error::{Class, Result};
 use crate::memory::{Buffer, Bytes};
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::links::Near;
+use super::near::Near;
 use crate::error::Result;
 use crate::mpi::PrivateComm;
 use crate::stderr;
