@@ -95,7 +95,8 @@ impl Waiter {
         // The peer may be stuck until a message of the user's own gets through.
         comm.probe(Some(comm.rank), tags.head())?;
         patience.pauses = (patience.pauses + 1) % PAUSES_BETWEEN_LOOKS;
-        if patience.pauses == 0 {
+        // On a busy machine that many pauses can take seconds, which would delay a report.
+        if patience.pauses == 0 || patience.watched.is_some() {
             patience.look_around(near);
             let waited = self.since.get_or_insert_with(Instant::now).elapsed();
             self.is_overdue = waited > LONGEST_SPIN;
