@@ -58,7 +58,7 @@ static void check_values(const trial *t, dist_graph_t *g, mpi_data_t *comm, queu
     CHECK_EQ(comm->recvbuf_data[i], trial_hash(t, g->ghost_tasks[ghost], 0, id));
   }
   free(heard);
-  clear_recvbuf_vid_data(comm);
+  clear_allbuf_vid_data(comm);
   clear_thread_comm(&tc);
 }
 

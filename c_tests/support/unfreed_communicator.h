@@ -1,5 +1,5 @@
 // For a test that leaves a communicator alive at MPI_Finalize on purpose. MPICH then never frees
-// what it made for it, nor Open MPI its table of attributes and their keys.
+// what it made for it, nor Open MPI its table of attributes.
 #ifndef GRAPHCOMM_TESTS_UNFREED_COMMUNICATOR_H
 #define GRAPHCOMM_TESTS_UNFREED_COMMUNICATOR_H
 
@@ -9,7 +9,7 @@ extern "C" {
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): LeakSanitizer looks this up in the program.
 const char *__lsan_default_suppressions(void) {
-  return "leak:MPI_Cart_create\nleak:ompi_attr_set_c\nleak:ompi_attr_create_keyval\n";
+  return "leak:MPI_Cart_create\nleak:ompi_attr_set_c\n";
 }
 
 #ifdef __cplusplus
