@@ -1,21 +1,39 @@
 //! Communicators of our own.
 
 use std::ffi::c_int;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mpi_sys as ffi;
+use parking_lot::Mutex;
 
-use super::lifetime::has_ended;
+use super::lifetime::{after_last_call, has_ended};
 use super::{Comm, Group, check};
 use crate::error::Result;
+
+/// Those that are not yet freed. A plan may outlive MPI, which would then never get its own back.
+static LIVE: Mutex<Vec<Comm>> = Mutex::new(Vec::new());
+
+fn free(mut comm: Comm) {
+    if !has_ended() {
+        // SAFETY: we made it, and it has just left `LIVE`.
+        unsafe { ffi::MPI_Comm_free(&mut comm.0) };
+    }
+}
 
 struct OwnedComm(Comm);
 
 impl OwnedComm {
     fn create(make: impl FnOnce(*mut ffi::MPI_Comm) -> c_int) -> Result<Self> {
+        static HOOK: OnceLock<Result<()>> = OnceLock::new();
+        let free_all = || {
+            let live = std::mem::take(&mut *LIVE.lock());
+            live.into_iter().for_each(free);
+        };
+        HOOK.get_or_init(|| after_last_call(free_all)).clone()?;
         // SAFETY: a constant.
         let mut raw = unsafe { ffi::RSMPI_COMM_NULL };
         check(make(&mut raw))?;
+        LIVE.lock().push(Comm(raw));
         let owned = Self(Comm(raw));
         // SAFETY: the communicator was just made.
         check(unsafe { ffi::MPI_Comm_set_errhandler(raw, ffi::RSMPI_ERRORS_RETURN) })?;
@@ -25,10 +43,8 @@ impl OwnedComm {
 
 impl Drop for OwnedComm {
     fn drop(&mut self) {
-        if !has_ended() {
-            // SAFETY: we made it.
-            unsafe { ffi::MPI_Comm_free(&mut self.0.0) };
-        }
+        let own = LIVE.lock().extract_if(.., |comm| *comm == self.0).next();
+        own.into_iter().for_each(free);
     }
 }
 
