@@ -46,7 +46,7 @@ run frontier 256 frontier 8
 run relinked 256 relinked 8
 run collectives 256 collectives 1.3
 for count in 100 128; do run dense $count exchanges all 64 route 2 alltoallv 2 halo 2; done
-for count in 200 250 300 512; do
+for count in 200 250 300; do
   run dense $count exchanges all 64 route 2.5 alltoallv 2.5 halo 2.5
 done
 
