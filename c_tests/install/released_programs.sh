@@ -3,8 +3,8 @@
 # shared libraries without a rebuild. Their sources also compile and link against today's install.
 . "$(dirname "$0")/common.sh"
 
-# These released tests are not run, as they watch what the manual leaves open. The slow ones, which
-# repeat the others at scale, are not built.
+# These released tests are not run, as they watch what the manual does not promise. The slow ones,
+# which repeat the others at scale, are not built.
 left_out=(
   # Which MPI calls graphcomm makes.
   '^collectives\.order\.' '^two_sided\.(default|environment_.*|petsc_default|petsc_option)\.'
@@ -18,6 +18,8 @@ left_out=(
   '^hpcgraph\.cxx11\.' '^neighbors\.c_prototypes_static\.'
   # This one wants the library to have the version of the headers.
   '^library\.version\.'
+  # This one wants MPI_SUM refused on a derived type of ints, which the released manual allows.
+  '^library\.large_count_types\.'
 )
 families='collectives;diagnostics;formats;halo;hpcgraph;library;neighbors;transport;two_sided'
 
