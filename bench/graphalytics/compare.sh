@@ -7,7 +7,7 @@
 #   GRAPE_LAUNCH   more options for its launcher; its helper threads are quicker unbound
 #   GRAPE_GRAPHS   kroneckerSCALE or gridSIDE (default "kronecker20 grid2048")
 #   GRAPE_KERNELS  (default all six)
-#   GRAPE_RUNS     runs of each contender, in turns (default 3)
+#   GRAPE_RUNS     runs of each contender, in turns (default 5)
 #
 # "Whole" is the launcher's wall time. "Kernel" is what each program reports for the algorithm;
 # libgrape-lite's leaves out its preparation of the application. Memory is the sum of the ranks'
@@ -93,7 +93,7 @@ for graph in ${GRAPE_GRAPHS:-kronecker20 grid2048}; do
   for kernel in ${GRAPE_KERNELS:-bfs sssp pagerank wcc cdlp lcc}; do
     options=(--undirected)
     [[ $kernel != bfs && $kernel != sssp ]] || options+=(--source "$source")
-    for ((run = 0; run < ${GRAPE_RUNS:-3}; run++)); do
+    for ((run = 0; run < ${GRAPE_RUNS:-5}; run++)); do
       rm -f "$scratch"/result_frag_* "$scratch/ours"
       measure "^$kernel: " "${with_peak[@]}" "$ours" "$kernel" "$folder/$graph.e" "$scratch/ours" \
         "${options[@]}"
