@@ -84,10 +84,10 @@ demo:
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
 	$(MAKE) rust-test
-	$(call for_each_mpi,suite examples-test)
+	$(call for_each_mpi,suite examples-test bench-build)
 	$(MAKE) simulated-suite MPI=simgrid
 	echo "Every test passed."
-	$(MAKE) lint-style lint-rust bench-build lint-c
+	$(MAKE) lint-style lint-rust lint-c
 	echo "Every check passed."
 
 test-long: package

@@ -27,6 +27,7 @@ static struct {
   int64_t *words, *routed, n_routed;
   int *sources;
   MPI_Request *requests;
+  MPI_Status *statuses; // gcc takes MPICH's MPI_STATUSES_IGNORE for an array of no elements
   graphcomm_halo *halo;
 } in;
 
@@ -65,6 +66,7 @@ static void lay_out(const char *pattern, int words) {
   in.places = allocate(size, sizeof(int));
   in.words = allocate(traffic.total, sizeof(int64_t));
   in.requests = allocate(2 * (size_t)size, sizeof(MPI_Request));
+  in.statuses = allocate(2 * (size_t)size, sizeof(MPI_Status));
 }
 
 // The ghosts mirror what each peer has laid out for this rank.
@@ -154,7 +156,7 @@ static void run_loop(void *unused) {
   }
   memcpy(in.words + in.places[rank], traffic.sent + traffic.places[rank],
          traffic.counts[rank] * sizeof(int64_t));
-  MPI_Waitall(posted, in.requests, MPI_STATUSES_IGNORE);
+  MPI_Waitall(posted, in.requests, in.statuses);
 }
 
 static void measure(const char *pattern, int bytes, const char *call, double target) {
