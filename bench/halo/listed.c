@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-enum { LISTED = 10 };
+enum { LISTED = 10, WARM_UP_CALLS = 1000 };
 
 typedef struct {
   graphcomm_halo *halo;
@@ -64,7 +64,8 @@ int main(int argc, char **argv) {
     for (int s = 0; s < 2; s++) {
       sides[s].is_reduce = form & 1;
       sides[s].moves = form & 2;
-      verify(&sides[s]);
+      // A plan's marks get their pages on first use, which one call does not complete.
+      for (int call = 0; call < WARM_UP_CALLS; call++) verify(&sides[s]);
     }
     bench_table table = bench_begin(titles[form], "entries", 0.5);
     bench_row(&table, LISTED, who, 2);
