@@ -5,11 +5,13 @@
 // Method: each kind of graph is built from weighted edges, undirected, at one size and at ten times
 // that. The sizes take turns. A time is the slowest rank's; memory is the most that a rank's
 // resident size rose during the call. Each graph is checked by its edges' count and sum of hashes.
+// From the second run on, twice the first one's memory is touched and freed just before.
 #include <graphcomm/graphcomm.h>
 
 #include <malloc.h>
 
 #include "bench.h"
+#include "touch_pages.h"
 
 enum { RUNS = 5, GROWTH = 10 };
 enum kind { KRONECKER, HASHED, GRID, HUB, KINDS };
@@ -99,6 +101,7 @@ static double greatest(double mine) {
 }
 
 static void measure(problem *it, int run) {
+  if (run > 0) REQUIRE(touch_pages(1 + (size_t)(2 * it->mebibytes[0])));
   reset_peak();
   const double before = peak_mebibytes();
   graphcomm_graph *graph = NULL;

@@ -37,5 +37,5 @@ target_link_libraries(hpcgraph_probe PRIVATE GraphComm::graphcomm)
 target_link_options(hpcgraph_probe PRIVATE LINKER:--as-needed) # the probe wants only the MPI
 hpcgraph_script_benchmark(compare 2 hpcgraph_probe)
 add_executable(hpcgraph_touch_pages touch_pages.c)
-set_property(TEST hpcgraph.compare APPEND
+set_property(TEST hpcgraph.compare hpcgraph.threads APPEND
   PROPERTY ENVIRONMENT "TOUCH_PAGES=$<TARGET_FILE:hpcgraph_touch_pages>")

@@ -1,7 +1,9 @@
-// Loads and builds a graph on one rank. Prints the seconds that took, and a checksum of the graph.
+// Loads and builds a graph on one rank. Prints the seconds that took, a checksum of the graph, and
+// the peak resident size in MiB.
 #include <graphcomm/hpcgraph.h>
 
 #include <inttypes.h>
+#include <sys/resource.h>
 
 int procid, nprocs;
 bool verbose, debug, verify, output;
@@ -36,7 +38,9 @@ int main(int argc, char **argv) {
   init_queue_data(&g, &q);
   double seconds = MPI_Wtime() - start;
 
-  printf("%.6f %016" PRIx64 "\n", seconds, checksum(&g));
+  struct rusage usage;
+  if (getrusage(RUSAGE_SELF, &usage) != 0) throw_err("getrusage failed");
+  printf("%.6f %016" PRIx64 " %ld\n", seconds, checksum(&g), usage.ru_maxrss / 1024);
   clear_queue_data(&q);
   clear_graph(&g);
   clear_comm_data(&comm);
