@@ -57,13 +57,23 @@ struct Entry {
 struct Fingerprint {
     addresses: [usize; 2],
     len: u64,
-    sample: [u64; 3],
+    sample: Sample,
 }
 
-#[inline(always)]
-fn sample(edges: &[u64]) -> [u64; 3] {
-    let [first, .., last] = *edges else { return [edges.first().copied().unwrap_or(0); 3] };
-    [first, edges[edges.len() / 2], last]
+/// Not an array: comparing two of those goes through the stack, and stalls every per-vertex call.
+#[derive(Default, PartialEq)]
+struct Sample {
+    first: u64,
+    middle: u64,
+    last: u64,
+}
+
+impl Sample {
+    #[inline(always)]
+    fn of(edges: &[u64]) -> Self {
+        let Some(&last) = edges.last() else { return Self::default() };
+        Self { first: edges[0], middle: edges[edges.len() / 2], last }
+    }
 }
 
 impl Fingerprint {
@@ -76,7 +86,7 @@ impl Fingerprint {
         // SAFETY: the caller's contract.
         unsafe {
             let len = *offsets.add(owned as usize);
-            let sample = sample(array("an edge list", edges, len as usize)?);
+            let sample = Sample::of(array("an edge list", edges, len as usize)?);
             Ok(Self { addresses: [offsets.addr(), edges.addr()], len, sample })
         }
     }
@@ -90,7 +100,7 @@ impl Fingerprint {
             self.addresses == [offsets.addr(), edges.addr()]
                 && self.len == *offsets.add(owned as usize)
                 && (self.len == 0
-                    || self.sample == sample(from_raw_parts(edges, self.len as usize)))
+                    || self.sample == Sample::of(from_raw_parts(edges, self.len as usize)))
         }
     }
 }
