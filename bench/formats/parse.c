@@ -5,9 +5,9 @@
 // loop does, into an array of the right size. Both results are checked against the seed outside the
 // timer. Memory is how far one load raises the peak resident size, summed over the ranks.
 #include <inttypes.h>
-#include <malloc.h>
 
 #include "bench.h"
+#include "peak_memory.h"
 
 int procid, nprocs;
 bool verbose, debug, verify, output;
@@ -110,24 +110,10 @@ static void compare_with_fscanf(const spelling *spelt) {
   remove_edges(&file);
 }
 
-static double peak_megabytes(void) {
-  FILE *status = fopen("/proc/self/status", "r");
-  REQUIRE(status);
-  char line[256];
-  long kilobytes = 0;
-  while (fgets(line, sizeof line, status))
-    if (strncmp(line, "VmHWM:", 6) == 0) kilobytes = strtol(line + 6, NULL, 10);
-  fclose(status);
-  return (double)kilobytes / 1024;
-}
-
 static double megabytes_to_load(edge_file *file) {
-  malloc_trim(0);
-  FILE *reset = fopen("/proc/self/clear_refs", "w");
-  REQUIRE(reset && fputs("5", reset) >= 0 && fclose(reset) == 0);
-  double before = peak_megabytes();
+  const double before = reset_peak();
   run_graphcomm(file);
-  double growth = peak_megabytes() - before;
+  double growth = peak_mebibytes() - before;
   MPI_Allreduce(MPI_IN_PLACE, &growth, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   return growth;
 }

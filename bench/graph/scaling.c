@@ -8,9 +8,8 @@
 // From the second run on, twice the first one's memory is touched and freed just before.
 #include <graphcomm/graphcomm.h>
 
-#include <malloc.h>
-
 #include "bench.h"
+#include "peak_memory.h"
 #include "touch_pages.h"
 
 enum { RUNS = 5, GROWTH = 10 };
@@ -78,22 +77,6 @@ static void verify(const graphcomm_graph *graph, const problem *it) {
   CHECK_EQ(all, it->digest);
 }
 
-static double peak_mebibytes(void) {
-  FILE *status = fopen("/proc/self/status", "r");
-  REQUIRE(status);
-  double kibibytes = 0;
-  for (char line[256]; fgets(line, sizeof line, status);)
-    if (strncmp(line, "VmHWM:", 6) == 0) kibibytes = strtod(line + 6, NULL);
-  fclose(status);
-  return kibibytes / 1024;
-}
-
-static void reset_peak(void) {
-  malloc_trim(0);
-  FILE *control = fopen("/proc/self/clear_refs", "w");
-  REQUIRE(control && fputs("5", control) >= 0 && fclose(control) == 0);
-}
-
 static double greatest(double mine) {
   double all;
   MPI_Allreduce(&mine, &all, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
@@ -102,8 +85,7 @@ static double greatest(double mine) {
 
 static void measure(problem *it, int run) {
   if (run > 0) REQUIRE(touch_pages(1 + (size_t)(2 * it->mebibytes[0])));
-  reset_peak();
-  const double before = peak_mebibytes();
+  const double before = reset_peak();
   graphcomm_graph *graph = NULL;
   MPI_Barrier(MPI_COMM_WORLD);
   double start = MPI_Wtime();
