@@ -3,7 +3,8 @@
 #include <graphcomm/hpcgraph.h>
 
 #include <inttypes.h>
-#include <sys/resource.h>
+
+#include "peak_memory.h"
 
 int procid, nprocs;
 bool verbose, debug, verify, output;
@@ -38,9 +39,7 @@ int main(int argc, char **argv) {
   init_queue_data(&g, &q);
   double seconds = MPI_Wtime() - start;
 
-  struct rusage usage;
-  if (getrusage(RUSAGE_SELF, &usage) != 0) throw_err("getrusage failed");
-  printf("%.6f %016" PRIx64 " %ld\n", seconds, checksum(&g), usage.ru_maxrss / 1024);
+  printf("%.6f %016" PRIx64 " %.0f\n", seconds, checksum(&g), peak_mebibytes());
   clear_queue_data(&q);
   clear_graph(&g);
   clear_comm_data(&comm);
