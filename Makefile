@@ -42,7 +42,7 @@ OUT := $(CURDIR)/build/$(subst /,_,$(MPI))-$(BUILD_TYPE)
 PACKAGES := $(CURDIR)/build/packages
 SUITE := $(OUT)/c_tests$(if $(filter ON,$(SANITIZE)),-sanitized)
 C_FILES = $(shell find $(1) -regextype egrep -regex '.*\.(c|h|cpp|hpp)' -not -path '*/generated/*')
-C_FOLDERS := $(wildcard adapters bench c_tests cmake examples forwarders include src)
+C_FOLDERS := $(wildcard adapters bench c_tests cmake examples include src)
 
 mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
   $(if $(filter mpich,$(1)),libmpich-dev mpich)
@@ -53,7 +53,7 @@ LINT_PACKAGES := clang-format clang-tidy shellcheck
 LONG_PACKAGES := iproute2 libpetsc64-real-dev lintian valgrind
 SIMULATOR_PACKAGES := libsimgrid-dev
 PACKAGE_PACKAGES := dpkg-dev file git patchelf
-require = $(if $(filter no,$(INSTALL_PACKAGES)),,scripts/require-packages.sh $(BUILD_PACKAGES) $(1))
+require = $(if $(filter no,$(INSTALL_PACKAGES)),,tools/require-packages.sh $(BUILD_PACKAGES) $(1))
 
 # Each step runs its own jobs in parallel.
 .NOTPARALLEL:
@@ -79,7 +79,7 @@ help:
 demo:
 	$(call require,$(call mpi_packages,$(MPI)))
 	$(MAKE) examples-build ADAPTERS=OFF EXAMPLE="analytics;generator" TARGETS="analytics generate_graph"
-	scripts/demo.sh "$(OUT)/examples" "$(NP)" "$$GRAPH"
+	tools/demo.sh "$(OUT)/examples" "$(NP)" "$$GRAPH"
 
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
@@ -121,7 +121,7 @@ lint:
 check: suite
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,c_tests/$(FAMILY))
-	scripts/tidy.sh "$(SUITE)"
+	tools/tidy.sh "$(SUITE)"
 
 format:
 	cargo fmt --all
@@ -133,7 +133,7 @@ clean:
 # The steps. Each works on one MPI and installs no package.
 
 library:
-	scripts/reuse-crates.sh "build/openmpi-$(BUILD_TYPE)/library/cargo" "$(OUT)/library/cargo"
+	tools/reuse-crates.sh "build/openmpi-$(BUILD_TYPE)/library/cargo" "$(OUT)/library/cargo"
 	$(CONFIGURE) -S . -B "$(OUT)/library" -DMPI_C_COMPILER=$(MPICC) -DGRAPHCOMM_ADAPTERS=$(ADAPTERS) \
 	  -DCMAKE_INSTALL_PREFIX="$(OUT)/prefix" -DCMAKE_INSTALL_MESSAGE=NEVER $(LIBRARY_OPTIONS)
 	$(BUILD) "$(OUT)/library" --parallel $(JOBS)
@@ -162,7 +162,7 @@ bench-build: library
 bench-run:
 	rm -f "$(OUT)/bench/results.csv"
 	echo "Benchmarks with $(MPICC)"
-	cd "$(OUT)/bench" && $(CTEST) --verbose | "$(CURDIR)/scripts/show-benchmarks.sh"
+	cd "$(OUT)/bench" && $(CTEST) --verbose | "$(CURDIR)/tools/show-benchmarks.sh"
 
 simulated-suite: library
 	c_tests/routes/simulate.sh "$(OUT)/prefix" "$(OUT)/c_tests" $(if $(filter ON,$(LONG)),8,3)
@@ -179,7 +179,7 @@ binary-packages: library
 lint-style:
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,$(C_FOLDERS))
-	shellcheck -x -P SCRIPTDIR .ci/run cluster/simulate $(shell find packaging scripts $(C_FOLDERS) -name '*.sh')
+	shellcheck -x -P SCRIPTDIR .ci/run cluster/hosts cluster/simulate $(shell find packaging tools $(C_FOLDERS) -name '*.sh')
 
 lint-rust:
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
@@ -188,7 +188,7 @@ lint-rust:
 	$(CARGO) run --locked --quiet --package graphcomm-headers -- --check
 
 lint-c:
-	scripts/tidy.sh "$(OUT)/library" "$(SUITE)" "$(OUT)/examples" "$(OUT)/bench"
+	tools/tidy.sh "$(OUT)/library" "$(SUITE)" "$(OUT)/examples" "$(OUT)/bench"
 
 rust-test:
 	$(CARGO) test --locked --workspace

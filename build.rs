@@ -1,11 +1,7 @@
 //! Compiles the C shims against the MPI that mpi-sys finds.
 
-const SHIMS: [&str; 4] = [
-    "src/abi/graph/long_double.c",
-    "src/abi/hpcgraph/program.c",
-    "src/mpi/predefined.c",
-    "src/mpi/shim.c",
-];
+const SHIMS: [&str; 4] =
+    ["src/abi/graph/long_double.c", "src/abi/program.c", "src/mpi/predefined.c", "src/mpi/shim.c"];
 
 fn main() {
     let mpi = build_probe_mpi::probe().unwrap_or_else(|reasons| {

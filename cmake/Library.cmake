@@ -21,7 +21,7 @@ function(graphcomm_compile_settings target)
     POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 endfunction()
 
-file(GLOB forwarders CONFIGURE_DEPENDS forwarders/*.c forwarders/*.cpp)
+file(GLOB forwarders CONFIGURE_DEPENDS adapters/forwarders/*.c adapters/forwarders/*.cpp)
 add_library(graphcomm_forwarder_objects OBJECT ${forwarders})
 graphcomm_compile_settings(graphcomm_forwarder_objects)
 set_target_properties(graphcomm_forwarder_objects PROPERTIES

@@ -1,8 +1,11 @@
 //! The communication layer of distributed graph codes.
 //!
-//! The C ABI in `abi` is the whole public surface. Each group of modules below uses only itself
-//! and the groups after it.
+//! The C ABI in `abi` and `compat` is the whole public surface. Each group of modules below uses
+//! only itself and the groups after it.
 #![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
+mod compat;
 
 #[allow(unsafe_code)]
 mod abi;

@@ -42,7 +42,7 @@ use_prefix() {
 configure_like_build() {
   local type
   type=$(sed -n 's/^CMAKE_BUILD_TYPE:[A-Z]*=//p' "$BUILD/CMakeCache.txt")
-  "$SOURCES/scripts/reuse-crates.sh" "$BUILD/cargo" "$2/cargo"
+  "$SOURCES/tools/reuse-crates.sh" "$BUILD/cargo" "$2/cargo"
   cmake -S "$1" -B "$2" -DMPI_C_COMPILER="$MPICC" -DCMAKE_BUILD_TYPE="$type" "${@:3}"
 }
 

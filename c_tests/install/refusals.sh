@@ -22,5 +22,5 @@ printf '#!/bin/sh\ncase "$*" in *cmake) echo installed ;; esac\n' >bin/dpkg-quer
 printf '#!/bin/sh\ntouch ran_apt\n' >bin/apt-get
 chmod +x bin/*
 must_fail 'apt-get install mpich git or,' -- \
-  env PATH="$work/bin:$PATH" "$SOURCES/scripts/require-packages.sh" mpich cmake git
+  env PATH="$work/bin:$PATH" "$SOURCES/tools/require-packages.sh" mpich cmake git
 [ ! -e ran_apt ] || fail "apt-get was run without the rights"

@@ -3,15 +3,15 @@
 //! Each exported function is `unsafe` on the terms of its comment, which the generated headers
 //! carry: pointers are null or point to what the comment says.
 
-mod boundary;
-mod collectives;
+pub mod boundary;
+pub mod collectives;
 mod exchanges;
 mod graph;
-mod halo;
-mod hpcgraph;
+pub mod halo;
 mod library;
-mod neighbors;
+pub mod neighbors;
 mod pmpi;
-mod pointers;
+pub mod pointers;
+pub mod program;
 mod sides;
 mod two_sided;

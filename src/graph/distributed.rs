@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::distinct::Distinct;
-use super::inquiry::{Inquiry, extremes, pick};
-use super::sorted_ids::Lookup;
+use super::distribute::inquiry::{Inquiry, extremes, pick};
+use super::labels::distinct::Distinct;
+use super::labels::sorted_ids::Lookup;
 use super::{Adjacency, Owners};
 use crate::error::{Class, Error, Result, ensure};
 use crate::memory::{self, Bytes};

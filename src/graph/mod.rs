@@ -3,39 +3,22 @@
 //! The steps that send edges to their owners, group them into rows and label them serve both
 //! [`Graph`] and HPCGraph's structs.
 
-mod adjacency;
-mod buckets;
 mod budget;
 pub mod build;
-mod census;
-mod collector;
-mod counting_sort;
-pub mod degrees;
-pub mod destinations;
-mod distinct;
+pub mod distribute;
 mod distributed;
-pub mod frontier;
-pub mod grouping;
-mod inquiry;
+pub mod labels;
 pub mod load;
-pub mod localize;
-pub mod map;
-mod ownership;
-pub mod part_file;
-pub mod redistribute;
-mod relabel;
-pub mod repartition;
-pub mod shuffle;
-mod sorted_ids;
-pub mod staging;
+pub mod rows;
 mod threads;
+pub mod traversal;
 pub mod write;
 
-pub use adjacency::{Adjacency, Rows, View};
-pub use buckets::{Merge, Tidying};
 pub use budget::Need;
+pub use distribute::ownership::{Owners, block_of};
 pub use distributed::{Graph, Incoming};
-pub use ownership::{Owners, block_of};
+pub use rows::adjacency::{Adjacency, Rows, View};
+pub use rows::buckets::{Merge, Tidying};
 pub use threads::Threads;
 
 use crate::error::{Class, Error};

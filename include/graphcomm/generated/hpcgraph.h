@@ -1,4 +1,4 @@
-/* Generated from src/abi/hpcgraph by tools/headers. */
+/* Generated from src/compat/hpcgraph by tools/headers. */
 
 #ifndef GRAPHCOMM_GENERATED_HPCGRAPH_H
 #define GRAPHCOMM_GENERATED_HPCGRAPH_H

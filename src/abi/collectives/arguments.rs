@@ -14,14 +14,14 @@ use crate::reduction::Reduction;
 use crate::transport::Context;
 
 #[inline]
-pub(super) fn root_among(size: usize, root: c_int) -> Result<usize> {
+pub(crate) fn root_among(size: usize, root: c_int) -> Result<usize> {
     let outside = || format!("root is {root}, but the ranks are 0 to {}", size - 1);
     let rank = usize::try_from(root).ok().filter(|&rank| rank < size);
     rank.ok_or_else(|| Class::Root.because(outside()))
 }
 
 /// What a broadcast and a reduce have in common, checked.
-pub(super) struct Rooted {
+pub(crate) struct Rooted {
     pub comm: Comm,
     pub size: usize,
     pub root: usize,
@@ -127,14 +127,14 @@ impl Rooted {
 }
 
 /// A buffer with its count and datatype, unchecked.
-pub(super) type Described = (*const c_void, c_int, MPI_Datatype);
+pub(crate) type Described = (*const c_void, c_int, MPI_Datatype);
 
 /// `choose` gets the bytes in one block.
 ///
 /// # Safety
 /// As for `MPI_Allgather`.
 #[inline(always)]
-pub(super) unsafe fn allgather(
+pub(crate) unsafe fn allgather(
     call: Call,
     (sendbuf, sendcount, sendtype): Described,
     (recvbuf, recvcount, recvtype): Described,

@@ -1,6 +1,5 @@
 //! Allgather, broadcast and reduce.
 
-mod arguments;
+pub mod arguments;
 mod chosen;
-mod legacy;
 mod trees;

@@ -15,7 +15,7 @@ use std::io;
 use std::os::fd::IntoRawFd;
 use std::ptr::null_mut;
 
-use super::hpcgraph::threads;
+use super::program::threads;
 use super::{boundary, pointers};
 use crate::graph::build;
 use crate::graph::write::{Values, write};

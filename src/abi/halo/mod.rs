@@ -1,7 +1,7 @@
 //! Halo plans.
 
 mod arguments;
-pub(super) mod handles;
+pub(crate) mod handles;
 mod listed;
 mod runs;
 
@@ -75,13 +75,13 @@ pub unsafe extern "C" fn graphcomm_halo_create_global(
     })
 }
 
-pub(super) fn require_few(n_ghost: usize) -> Result<usize> {
+pub(crate) fn require_few(n_ghost: usize) -> Result<usize> {
     ensure!(n_ghost >> 32 == 0, Count, "n_ghost is {n_ghost}; a rank has fewer than 2^32");
     Ok(n_ghost)
 }
 
 /// Every rank takes part whatever is wrong with its own arguments, so that all can fail together.
-pub(super) fn create<'a>(
+pub(crate) fn create<'a>(
     call: Call,
     comm: &Comm,
     halo: Result<&mut *mut graphcomm_halo>,

@@ -1,6 +1,5 @@
-//! Neighbour queries under our names and under other libraries', and the neighbour exchange.
+//! Neighbour queries and the neighbour exchange.
 
 mod alltoall;
-mod legacy;
 mod query;
-mod request;
+pub mod request;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::numbering::{IdsByNumber, Numbering, require_few_vertices};
 use crate::error::Result;
-use crate::graph::census::Census;
+use crate::graph::distribute::inquiry::Inquiry;
 use crate::graph::distributed::Directory;
-use crate::graph::inquiry::Inquiry;
-use crate::graph::relabel::Labels;
-use crate::graph::sorted_ids::Lookup;
+use crate::graph::labels::census::Census;
+use crate::graph::labels::relabel::Labels;
+use crate::graph::labels::sorted_ids::Lookup;
 use crate::graph::{Adjacency, Graph, Incoming, Owners, Threads};
 use crate::halo::{Mirrors, Owned, Plan};
 use crate::memory;

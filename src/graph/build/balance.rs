@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::input::Input;
 use crate::error::Result;
-use crate::graph::inquiry::Inquiry;
+use crate::graph::distribute::inquiry::Inquiry;
 use crate::memory::prefetch_beyond;
 use crate::transport::Context;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::error::Result;
 use crate::graph::Edge;
-use crate::graph::buckets::streamed;
+use crate::graph::rows::buckets::streamed;
 use crate::memory;
 
 /// Giving memory back takes a system call, so it waits for this many bytes.

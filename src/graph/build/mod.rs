@@ -10,7 +10,7 @@ mod numbering;
 
 use std::sync::Arc;
 
-use super::redistribute::{round_len, trade_round};
+use super::distribute::redistribute::{round_len, trade_round};
 use super::{Adjacency, Graph, Incoming, Need, Owners, Threads, Tidying};
 use crate::error::Result;
 use crate::halo::Plan;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::budget::most_vertices;
-use super::ownership::block_of;
+use super::distribute::ownership::block_of;
 use super::{Edge, Threads};
 use crate::error::{Class, Result};
 use crate::formats::{self, Demands, Fault, companions};

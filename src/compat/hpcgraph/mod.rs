@@ -1,0 +1,22 @@
+//! HPCGraph's five support modules, on `MPI_COMM_WORLD`. A failure ends the job.
+
+mod buffers;
+mod checks;
+mod dist_graph;
+mod exchanges;
+mod fast_map;
+mod graph_fields;
+mod halo;
+mod io_pp;
+mod job;
+mod old_objects;
+mod origin;
+mod partition;
+mod queues;
+mod structs;
+mod tables;
+mod thread_comm;
+mod updates;
+mod util;
+
+use crate::abi::program;

@@ -1,0 +1,8 @@
+//! Sends edges, vertices and questions to the ranks that own them.
+
+pub mod inquiry;
+pub mod ownership;
+pub mod part_file;
+pub mod redistribute;
+pub mod repartition;
+pub mod shuffle;

@@ -1,0 +1,7 @@
+//! Groups a rank's edges into compressed rows.
+
+pub mod adjacency;
+pub mod buckets;
+pub mod collector;
+pub mod counting_sort;
+pub mod grouping;
