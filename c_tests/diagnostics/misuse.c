@@ -65,6 +65,10 @@ int main(int argc, char **argv) {
   queue_data_t q;
   init_comm_data(&comm);
   build_ring(&g, &comm);
+  if (commits("other_repartition"))
+    repart_graph(&g, &comm, (int32_t[]){0});
+  else if (strcmp(fault, "other_repartition") == 0)
+    repart_graph(&g, &comm, (char[]){"absent"});
   init_queue_data(&g, &q);
   advance_frontier(&g, &comm, &q);
   send_value(&g, &comm, &q);

@@ -1,15 +1,17 @@
-graphcomm_program(graph_tests SOURCES main.cpp model.cpp random.cpp files.cpp bad_input.cpp)
+graphcomm_program(graph_tests SOURCES main.cpp model.cpp random.cpp files.cpp bad_input.cpp
+  writing.cpp)
 # The serial model is most of the run time, and compiling most of the rest.
 target_compile_options(graph_tests PRIVATE -O0)
 set_source_files_properties(model.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set(serial GRAPHCOMM_NUM_THREADS=1)
-graphcomm_test(all PROGRAM graph_tests RANKS 1 ARGS random files datatypes bad_input lifetime)
+graphcomm_test(all PROGRAM graph_tests RANKS 1 ARGS random files datatypes bad_input lifetime
+  writing)
 graphcomm_test(all PROGRAM graph_tests RANKS 2 TRANSPORTS shared ENVIRONMENT ${serial}
   ARGS random large files bad_input lifetime)
 graphcomm_test(all PROGRAM graph_tests RANKS 3 TRANSPORTS mixed ENVIRONMENT GRAPHCOMM_NUM_THREADS=3
-  ARGS random large files datatypes bad_input)
+  ARGS random large files datatypes bad_input writing)
 graphcomm_test(random PROGRAM graph_tests RANKS 4 7 TRANSPORTS messages ENVIRONMENT ${serial}
-  ARGS random)
+  ARGS random writing)
 graphcomm_test(random PROGRAM graph_tests RANKS 5 6 8 TRANSPORTS shared ENVIRONMENT ${serial}
   ARGS random)
 

@@ -114,12 +114,12 @@ void check_bad_writes(const graphcomm_graph *graph) {
   if (check_size() > 1)
     check_fails(write(is_culprit() ? pipe : path, MPI_INT), MPI_ERR_ARG, "different paths");
 
-  // As if the disk were full for one rank.
+  // As if the disk were full for the rank that writes.
   rlimit usual = {};
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit tight = {8, usual.rlim_max};
   signal(SIGXFSZ, SIG_IGN);
-  if (is_culprit()) setrlimit(RLIMIT_FSIZE, &tight);
+  if (check_rank() == 0) setrlimit(RLIMIT_FSIZE, &tight);
   const int status = write(path, MPI_UINT64_T);
   setrlimit(RLIMIT_FSIZE, &usual);
   check_fails(status, MPI_ERR_IO, "result: cannot write the file");

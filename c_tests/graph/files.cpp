@@ -31,12 +31,6 @@ Listing listing_of(std::vector<Edge> edges, std::vector<uint64_t> vertices, bool
   return listing;
 }
 
-graphcomm_graph *isolated(uint64_t count) {
-  Listing listing;
-  for (uint64_t id = 0; id < count; id++) listing.vertices.push_back(id);
-  return create(listing, EVENLY, 0);
-}
-
 // Writes the values, and gives the text of each.
 template <typename T> std::vector<std::string> written(MPI_Datatype type, std::vector<T> values) {
   graphcomm_graph *graph = isolated(values.size());

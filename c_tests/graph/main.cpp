@@ -39,7 +39,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   const std::map<std::string, void (*)()> groups = {
       {"random", test_random},       {"large", test_large},         {"files", test_files},
-      {"datatypes", test_datatypes}, {"bad_input", test_bad_input}, {"lifetime", test_lifetime}};
+      {"datatypes", test_datatypes}, {"bad_input", test_bad_input}, {"lifetime", test_lifetime},
+      {"writing", test_writing}};
   const std::string &scratch = folder();
   for (int i = 1; i < argc; i++) {
     REQUIRE(groups.count(argv[i]));

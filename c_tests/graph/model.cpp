@@ -103,6 +103,12 @@ graphcomm_graph *create(const Listing &listing, Dealing dealing, unsigned option
   return graph;
 }
 
+graphcomm_graph *isolated(uint64_t count, uint64_t step) {
+  Listing listing;
+  for (uint64_t i = 0; i < count; i++) listing.vertices.push_back(i * step);
+  return create(listing, EVENLY, 0);
+}
+
 Model::Model(const Listing &listing, unsigned options)
     : options(options), has_weights(listing.has_weights) {
   for (const uint64_t id : listing.vertices) out[id];

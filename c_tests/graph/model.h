@@ -29,6 +29,8 @@ Listing random_listing(rng_t *rng, Naming naming, Wiring wiring, uint64_t vertic
 // Collective. Deals the listing out: evenly, to one rank, or to every other rank.
 enum Dealing { EVENLY, TO_LAST, TO_EVEN_RANKS, DEALINGS };
 graphcomm_graph *create(const Listing &listing, Dealing dealing, unsigned options);
+// Collective. No edges, and the ids 0, step, 2 * step and so on.
+graphcomm_graph *isolated(uint64_t count, uint64_t step = 1);
 
 using Row = std::vector<std::pair<uint64_t, double>>;
 using Owners = std::map<uint64_t, int>;
@@ -60,5 +62,6 @@ void test_files();
 void test_datatypes();
 void test_bad_input();
 void test_lifetime();
+void test_writing();
 
 #endif

@@ -2,7 +2,7 @@
 file(GLOB suite CONFIGURE_DEPENDS suite/*.c)
 set(own_headers "${GraphComm_INCLUDE_DIR}/graphcomm/hpcgraph")
 set(standalone layouts map utilities buffers)
-set(everything ${standalone} exchanges faults random wide_ids tables printing)
+set(everything ${standalone} exchanges faults random wide_ids edits printing)
 set(one_thread OMP_NUM_THREADS=1)
 
 graphcomm_program(hpcgraph_c11 SOURCES ${suite} model.c OPENMP)
@@ -20,10 +20,8 @@ hpcgraph_c11_test(c11 RANKS 11 ARGS faults ENVIRONMENT ${one_thread})
 hpcgraph_c11_test(large RANKS 2 7 ARGS large ENVIRONMENT ${one_thread})
 hpcgraph_c11_test(transport RANKS 3 TRANSPORTS messages mixed ARGS exchanges random large
   ENVIRONMENT ${one_thread})
-hpcgraph_c11_test(threads RANKS 1 2 3 ARGS exchanges random tables large
+hpcgraph_c11_test(threads RANKS 1 2 3 ARGS exchanges random edits large
   ENVIRONMENT OMP_NUM_THREADS=2)
-hpcgraph_c11_test(no_tables RANKS 3 ARGS random tables edits
-  ENVIRONMENT ${one_thread} GRAPHCOMM_TABLES=0)
 # Not a multiple of 8, so that values straddle messages.
 hpcgraph_c11_test(split_counts RANKS 3 TRANSPORTS messages ARGS exchanges random
   ENVIRONMENT ${one_thread} GRAPHCOMM_TEST_MESSAGE_LIMIT=1001)

@@ -86,15 +86,6 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   dist_graph_t g;
   build(&g);
-  uint64_t *owners = g.ghost_tasks;
-
-  check_case("a scan, since the owners are in another array");
-  g.ghost_tasks = memcpy(words(g.n_ghost), owners, g.n_ghost * sizeof *owners);
-  check_round(&g);
-  free(g.ghost_tasks);
-
-  check_case("the table, which alone still knows the owners");
-  g.ghost_tasks = memset(owners, 0, g.n_ghost * sizeof *owners);
   check_round(&g);
   clear_graph(&g);
   return check_finish();

@@ -27,13 +27,21 @@ impl Call {
     #[inline]
     pub fn context<'c>(self, comm: &'c Comm, agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
         let context = Context::of(comm)?;
-        diagnostics::enter(comm, context, self.name, agreed).inspect_err(|error| {
-            // Programs seldom look at return codes, and whoever asked for checks wants to know.
-            if error.class() == Class::Mismatch && context.rank() == 0 {
-                stderr::print(error);
-            }
-        })?;
+        diagnostics::enter(comm, context, self.name, agreed).inspect_err(|it| show(context, it))?;
         Ok(context)
+    }
+
+    /// [`Self::context`] for a call on an object, whose communicator the program may have freed.
+    pub fn resume(self, context: &Context, agreed: &[(&str, i64)]) -> Result<()> {
+        diagnostics::resume(context, self.name, agreed).inspect_err(|it| show(context, it))
+    }
+}
+
+/// Programs seldom look at return codes, and whoever asked for checks wants to know.
+#[cold]
+fn show(context: &Context, error: &Error) {
+    if error.class() == Class::Mismatch && context.rank() == 0 {
+        stderr::print(error);
     }
 }
 

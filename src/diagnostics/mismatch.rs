@@ -28,6 +28,12 @@ pub fn confirm(
         // Stays to contradict each further call, until the other ranks finalize too.
         on_finalize(move || while let Ok(Some(_)) = disagreement(&world, "MPI_Finalize()") {})?;
     }
+    compare(context, name, agreed)
+}
+
+/// Collective. [`confirm`] after a context's first call.
+#[cold]
+pub fn compare(context: &Context, name: &str, agreed: &[(&str, i64)]) -> Result<()> {
     let arguments: Vec<_> = agreed.iter().map(|(name, value)| format!("{name}={value}")).collect();
     match disagreement(context, &format!("{name}({})", arguments.join(", ")))? {
         Some(text) => Err(Class::Mismatch.because(text)),

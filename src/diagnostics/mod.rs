@@ -27,3 +27,8 @@ pub fn enter(
     }
     Ok(())
 }
+
+/// [`enter`] for a call on an object that an earlier call made with this context.
+pub fn resume(context: &Context, name: &str, agreed: &[(&str, i64)]) -> Result<()> {
+    if context.settings.check { mismatch::compare(context, name, agreed) } else { Ok(()) }
+}

@@ -8,19 +8,12 @@ static const struct {
   const char *name;
   void (*run)(void);
 } groups[] = {
-    {"layouts", test_layouts},
-    {"map", test_map},
-    {"utilities", test_utilities},
-    {"buffers", test_buffers},
-    {"exchanges", test_exchanges},
-    {"faults", test_faults},
-    {"random", test_random_graphs},
-    {"large", test_large_graphs},
-    {"tables", test_tables},
-    {"edits", test_edits_in_place},
-    {"printing", test_printing},
-    {"leaks", test_leaks},
-    {"leaks_at_length", test_leaks_at_length},
+    {"layouts", test_layouts},      {"map", test_map},
+    {"utilities", test_utilities},  {"buffers", test_buffers},
+    {"exchanges", test_exchanges},  {"faults", test_faults},
+    {"random", test_random_graphs}, {"large", test_large_graphs},
+    {"edits", test_edits},          {"printing", test_printing},
+    {"leaks", test_leaks},          {"leaks_at_length", test_leaks_at_length},
     {"wide_ids", test_wide_ids},
 };
 

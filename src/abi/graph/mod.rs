@@ -17,8 +17,9 @@ use std::ptr::null_mut;
 
 use super::program::threads;
 use super::{boundary, pointers};
-use crate::graph::build;
+use crate::error::Result;
 use crate::graph::write::{Values, write};
+use crate::graph::{Graph, build};
 use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, require_running};
 use structs::{
     GRAPHCOMM_GRAPH_PROGRESS, GRAPHCOMM_GRAPH_WEIGHTS, graphcomm_edges, graphcomm_graph,
@@ -110,9 +111,8 @@ pub unsafe extern "C" fn graphcomm_graph_fetch(
 ) -> c_int {
     // SAFETY: the caller's contract. `values` is written only after `owned` and `ids` were read, so
     // it may be either of them.
-    boundary::call("graphcomm_graph_fetch", |_| unsafe {
-        require_running()?;
-        let graph = handle::graph(graph)?;
+    boundary::call("graphcomm_graph_fetch", |call| unsafe {
+        let graph = enter(call, graph)?;
         let (context, mut spare) = (&*graph.context, Vec::new());
         let checked = |spare| {
             let datatype = Datatype::from_raw(datatype)?;
@@ -136,10 +136,9 @@ pub unsafe extern "C" fn graphcomm_graph_repartition(
     moved: *mut *mut graphcomm_graph,
 ) -> c_int {
     // SAFETY: the caller's contract.
-    boundary::call("graphcomm_graph_repartition", |_| unsafe {
+    boundary::call("graphcomm_graph_repartition", |call| unsafe {
         let moved = pointers::output("moved", moved).map(|moved| moved.write(null_mut()));
-        require_running()?;
-        let graph = handle::graph(graph)?;
+        let graph = enter(call, graph)?;
         let checked =
             || Ok((moved?, pointers::array("new_owner", new_owner, graph.n_owned)?, threads()?));
         let (moved, new_owners, threads) = graph.context.agree(checked())?;
@@ -159,9 +158,8 @@ pub unsafe extern "C" fn graphcomm_graph_write(
     owned: *const c_void,
 ) -> c_int {
     // SAFETY: the caller's contract.
-    boundary::call("graphcomm_graph_write", |_| unsafe {
-        require_running()?;
-        let graph = handle::graph(graph)?;
+    boundary::call("graphcomm_graph_write", |call| unsafe {
+        let graph = enter(call, graph)?;
         let (context, mut spare) = (&*graph.context, Vec::new());
         let checked = |spare| {
             let datatype = Datatype::from_raw(datatype)?;
@@ -173,6 +171,19 @@ pub unsafe extern "C" fn graphcomm_graph_write(
         let (path, bytes, width, print, threads) = context.agree(checked(&mut spare))?;
         write(graph, &threads, path, &Values { bytes, width, print }, close)
     })
+}
+
+/// Starts a collective call on a graph.
+///
+/// # Safety
+/// `graph` is null, or a graph of ours that outlives `'a`.
+unsafe fn enter<'a>(call: boundary::Call, graph: *const graphcomm_graph) -> Result<&'a Graph> {
+    require_running()?;
+    // SAFETY: as stated above.
+    let graph = unsafe { handle::graph(graph) }?;
+    let sizes = [("vertices", graph.vertices as i64), ("edges", graph.edges as i64)];
+    call.resume(&graph.context, &sizes)?;
+    Ok(graph)
 }
 
 /// Dropping a file would hide a failure.

@@ -5,13 +5,12 @@ use std::ffi::c_int;
 use super::job::{collective, local, timed, world};
 use super::origin::naming_file;
 use super::structs::{dist_graph_t, graph_gen_data_t};
-use super::{program, tables};
+use super::{ghost_arrays, program};
 use crate::abi::pointers::{blank, object, take_array};
 use crate::error::{Result, ensure};
 use crate::graph::labels::map::Map;
 use crate::graph::rows::grouping::Grouping;
 use crate::graph::traversal::degrees;
-use crate::graph::traversal::destinations::Table;
 use crate::graph::{Edge, End, Need, Threads};
 
 fn grouping<'a>(ggi: &graph_gen_data_t, threads: &'a Threads, end: End) -> Grouping<'a> {
@@ -85,7 +84,8 @@ pub unsafe extern "C" fn graphcomm_hpc_create_graph_serial(
             g.adopt_part(block_ids(ggi, threads)?, outgoing, incoming)?;
             g.adopt_ghosts(Vec::new(), Vec::new())?;
             g.map.adopt(Map::identity(threads, owned as usize)?)?;
-            tables::register(g, Some(Table::Empty))
+            ghost_arrays::remember(g);
+            Ok(())
         })
     }
 }
@@ -117,7 +117,7 @@ pub unsafe fn clear(g: &mut dist_graph_t) {
     // SAFETY: the caller's contract.
     unsafe {
         // On one rank, a program that fills the struct itself need not set the ghost arrays.
-        if world().is_ok_and(|world| world.size > 1) || tables::has_our_ghost_arrays(g) {
+        if world().is_ok_and(|world| world.size > 1) || ghost_arrays::are_ours(g) {
             g.free_ghosts();
         }
         g.map.clear();

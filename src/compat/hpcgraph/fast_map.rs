@@ -2,9 +2,9 @@
 
 use std::ptr::null_mut;
 
+use super::ghost_arrays;
 use super::job::untraced;
 use super::structs::fast_map;
-use super::tables;
 use crate::abi::pointers::{array, array_mut, blank, free, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::Threads;
@@ -24,19 +24,17 @@ impl fast_map {
         (self.capacity, self.hashing) = (map.pairs.len() as u64, map.hashing);
         self.num_unique = map.listed_keys.len() as u64;
         self.arr = into_malloced(map.pairs)?.cast();
-        // SAFETY: a graph whose map had this address was freed without a word to us.
-        unsafe { tables::release(self) };
+        // A graph whose map had this address may have been freed without a word to us.
+        ghost_arrays::forget(self);
         self.unique_keys = into_malloced(map.listed_keys)?;
         self.unique_indexes = into_malloced(map.listed_places)?;
         Ok(())
     }
 
     pub(super) unsafe fn clear(&mut self) {
+        ghost_arrays::forget(self);
         // SAFETY: an initialised map's arrays are null or from `malloc`, and its use is over.
-        unsafe {
-            tables::release(self);
-            free([&mut self.arr, &mut self.unique_keys, &mut self.unique_indexes]);
-        }
+        unsafe { free([&mut self.arr, &mut self.unique_keys, &mut self.unique_indexes]) };
         self.reset();
     }
 

@@ -6,7 +6,6 @@
 use std::ptr::null_mut;
 
 use super::structs::{dist_graph_t, graph_gen_data_t};
-use super::tables;
 use crate::abi::pointers::{array, free};
 use crate::error::Result;
 use crate::graph::{Adjacency, Rows, View};
@@ -37,7 +36,6 @@ impl dist_graph_t {
         self.out_degree_list = into_malloced(outgoing.offsets)?;
         self.in_edges = into_malloced(incoming.edges)?;
         self.in_degree_list = into_malloced(incoming.offsets)?;
-        tables::retire(self.out_edges);
         Ok(())
     }
 
@@ -50,7 +48,6 @@ impl dist_graph_t {
     }
 
     pub(super) unsafe fn free_part(&mut self) {
-        tables::retire(self.out_edges);
         let Self { out_edges, in_edges, out_degree_list, in_degree_list, local_unmap, .. } = self;
         // SAFETY: this file's contract.
         unsafe { free([out_edges, in_edges, out_degree_list, in_degree_list, local_unmap]) };
@@ -91,7 +88,7 @@ impl dist_graph_t {
         unsafe {
             let rows = |name, offsets: &'a [u64], edges: *mut u64| -> Result<Rows<'a>> {
                 let len = offsets.last().map_or(0, |&end| end as usize);
-                Ok(Rows { offsets, edges: array(name, edges, len)?, first: 0 })
+                Ok(Rows { offsets, edges: array(name, edges, len)? })
             };
             let (out_offsets, in_offsets) = self.offsets()?;
             Ok(View {

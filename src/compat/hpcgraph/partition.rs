@@ -5,14 +5,13 @@ use std::ffi::{c_char, c_int};
 use super::job::{World, collective, local, timed, world};
 use super::origin::naming_file;
 use super::structs::{dist_graph_t, mpi_data_t};
-use super::{dist_graph, old_objects, program, tables};
+use super::{dist_graph, ghost_arrays, old_objects, program};
 use crate::abi::pointers::{array, array_mut, object, path};
 use crate::error::{Class, Result};
 use crate::graph::Owners;
 use crate::graph::distribute::part_file::PartFile;
 use crate::graph::distribute::repartition::{self, Part};
 use crate::graph::labels::localize::{Localization, Localized, Ownership};
-use crate::settings::Environment;
 use crate::transport::Context;
 
 /// # Safety
@@ -25,15 +24,14 @@ unsafe fn relabel(g: &mut dist_graph_t, ownership: Ownership) -> Result<String> 
         ranks,
         vertices: g.n,
         ownership,
-        wants_table: Environment::of_this_process().switch("GRAPHCOMM_TABLES")?.unwrap_or(true),
         has_unchecked_readers: old_objects::are_present(),
     };
     // SAFETY: the caller's contract. Only ghost arrays of our own making are known to be valid.
     unsafe {
-        if tables::has_our_ghost_arrays(g) {
+        if ghost_arrays::are_ours(g) {
             g.free_ghosts();
         }
-        tables::release(&g.map);
+        ghost_arrays::forget(&g.map);
         if g.map.capacity > 0 {
             g.map.clear();
         }
@@ -41,11 +39,11 @@ unsafe fn relabel(g: &mut dist_graph_t, ownership: Ownership) -> Result<String> 
         let outgoing = array_mut("g->out_edges", g.out_edges, g.m_local_out as usize)?;
         let incoming = array_mut("g->in_edges", g.in_edges, g.m_local_in as usize)?;
         let rows = [(out_offsets, outgoing), (in_offsets, incoming)];
-        let Localized { ghost_ids, ghost_owners, map, table } =
+        let Localized { ghost_ids, ghost_owners, map } =
             localization.run(g.owned_ids()?, rows).map_err(naming_file(g.n, g.m))?;
         g.map.adopt(map)?;
         g.adopt_ghosts(ghost_ids, ghost_owners)?;
-        tables::register(g, table)?;
+        ghost_arrays::remember(g);
     }
     Ok("relabel_edges()".into())
 }
@@ -123,7 +121,7 @@ pub unsafe extern "C" fn graphcomm_hpc_repart_graph_parts(
     _comm: *mut mpi_data_t,
     new_owners: *const i32,
 ) -> c_int {
-    collective("repart_graph", |context| {
+    collective("repart_graph_parts", |context| {
         // SAFETY: the caller passes a relabelled graph, and `n_local` owners.
         timed(|| unsafe {
             let g = object("g", g)?;

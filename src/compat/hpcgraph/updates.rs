@@ -3,56 +3,60 @@
 //! Each unsafe helper has the same contract: the graph is relabelled, and the other structs are
 //! initialised.
 
-use super::job::untraced;
-use super::structs::{dist_graph_t, mpi_data_t, thread_comm_t};
-use super::tables;
-use super::thread_comm::Value;
-use crate::abi::pointers::{array, object, shared};
-use crate::error::{Result, ensure};
-use crate::graph::Rows;
-use crate::graph::traversal::destinations::{Reach, for_each_once};
+use std::hint::select_unpredictable;
 
-/// Shows `visit` each of the vertex's destinations once.
+use super::job::{World, untraced, world};
+use super::structs::{dist_graph_t, mpi_data_t, thread_comm_t};
+use super::thread_comm::Value;
+use crate::abi::pointers::{non_null, object, shared};
+use crate::error::{Result, ensure};
+use crate::graph::traversal::destinations::Scan;
+
+/// Along which edges a value travels.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Out,
+    Both,
+}
+
+#[inline(always)]
+unsafe fn row<'a>(offsets: *mut u64, edges: *mut u64, vertex: u64) -> Result<&'a [u64]> {
+    // SAFETY: this file's contract; the vertex is owned, so it has a row.
+    unsafe {
+        let [start, end] =
+            non_null("a degree list", offsets)?.add(vertex as usize).cast::<[u64; 2]>().read();
+        if start >= end {
+            return Ok(&[]);
+        }
+        let edges = non_null("an edge list", edges)?;
+        Ok(std::slice::from_raw_parts(edges.add(start as usize), (end - start) as usize))
+    }
+}
+
+/// Shows `visit` each of the vertex's destinations once. Reads no more of the struct than HPCGraph
+/// does, as a program may have filled no more.
 #[inline(always)]
 unsafe fn for_each_destination(
     g: &dist_graph_t,
     vertex: u64,
     reach: Reach,
-    mut visit: impl FnMut(usize),
+    visit: impl FnMut(usize) -> Result<()>,
 ) -> Result<()> {
-    let owned = g.n_local;
+    let (owned, owners, World { rank, size: ranks }) = (g.n_local, g.ghost_tasks, world()?);
     ensure!(vertex < owned, Arg, "{vertex} is not the index of one of the {owned} owned vertices");
-    // SAFETY: this file's contract.
-    unsafe {
-        match tables::find(g, reach) {
-            Some(table) => table.for_each(vertex as usize, reach, visit),
-            None => scan_destinations(g, vertex as usize, reach, &mut visit)?,
-        }
-    }
-    Ok(())
-}
-
-/// Reads no more of the struct than HPCGraph does, as a program may have filled no more.
-#[inline(never)]
-unsafe fn scan_destinations(
-    g: &dist_graph_t,
-    vertex: usize,
-    reach: Reach,
-    visit: &mut dyn FnMut(usize),
-) -> Result<()> {
+    let this_rank = &(rank as u64);
     // SAFETY: this file's contract; each ghost in the edges has an owner.
     unsafe {
-        let row = |offsets: *mut u64, edges: *mut u64| -> Result<&[u64]> {
-            let offsets = array("a degree list", offsets, vertex + 2)?;
-            let edges = array("an edge list", edges, offsets[vertex + 1] as usize)?;
-            Ok(Rows { offsets, edges, first: 0 }.of(vertex))
+        let owner_of = move |index: u64| {
+            let (ghost, is_owned) = index.overflowing_sub(owned);
+            let owner = owners.cast_const().wrapping_add(ghost as usize);
+            (!is_owned, *select_unpredictable(is_owned, std::ptr::from_ref(this_rank), owner))
         };
-        let outgoing = row(g.out_degree_list, g.out_edges)?;
-        let incoming = if reach == Reach::Both { row(g.in_degree_list, g.in_edges)? } else { &[] };
-        let ghosts = outgoing.iter().chain(incoming).filter_map(|it| it.checked_sub(g.n_local));
-        for_each_once(ghosts.map(|ghost| *g.ghost_tasks.add(ghost as usize) as usize), visit);
+        let outgoing = row(g.out_degree_list, g.out_edges, vertex)?;
+        let incoming =
+            if reach == Reach::Both { row(g.in_degree_list, g.in_edges, vertex)? } else { &[] };
+        Scan { rank, ranks, owner_of }.for_each([outgoing, incoming], visit)
     }
-    Ok(())
 }
 
 #[inline(always)]
@@ -65,7 +69,10 @@ unsafe fn count(
     // SAFETY: this file's contract; each rank has a count.
     unsafe {
         let (g, tc) = (shared("g", g)?, object("tc", tc)?);
-        for_each_destination(g, vertex, reach, |rank| *tc.sendcounts_thread.add(rank) += 1)
+        for_each_destination(g, vertex, reach, |rank| {
+            *tc.sendcounts_thread.add(rank) += 1;
+            Ok(())
+        })
     }
 }
 
@@ -76,17 +83,13 @@ unsafe fn queue<V: Value>(
     value: V,
     reach: Reach,
 ) -> Result<()> {
-    let mut outcome = Ok(());
     // SAFETY: this file's contract; the vertex and the rank are in range when visited.
     unsafe {
         let (g, tc) = (shared("g", g)?, object("tc", tc)?);
         for_each_destination(g, vertex, reach, |rank| {
-            if outcome.is_ok() {
-                outcome = tc.stage(comm, *g.local_unmap.add(vertex as usize), value, rank);
-            }
-        })?;
+            tc.stage(comm, *g.local_unmap.add(vertex as usize), value, rank)
+        })
     }
-    outcome
 }
 
 /// Adds one to `sendcounts_thread` for each rank that owns a neighbour of the owned vertex.

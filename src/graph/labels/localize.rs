@@ -1,12 +1,11 @@
-//! Gives HPCGraph's rows local indices, with the ghosts, the map and the table that go with them.
+//! Gives HPCGraph's rows local indices, with the ghosts and the map that go with them.
 
 use super::map::Map;
 use super::relabel::Labels;
-use crate::error::{Class, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::graph::distribute::part_file::PartFile;
 use crate::graph::distribute::repartition::rank_of;
-use crate::graph::traversal::destinations::{GhostOwners, Table, VERTICES_PER_PART};
-use crate::graph::{Need, Owners, Rows, Threads};
+use crate::graph::{Need, Owners, Threads};
 use crate::memory;
 use crate::transport::Context;
 
@@ -25,7 +24,6 @@ pub struct Localization<'a> {
     pub ranks: usize,
     pub vertices: u64,
     pub ownership: Ownership<'a>,
-    pub wants_table: bool,
     /// See [`Map::of_graph`].
     pub has_unchecked_readers: bool,
 }
@@ -34,7 +32,6 @@ pub struct Localized {
     pub ghost_ids: Vec<u64>,
     pub ghost_owners: Vec<u64>,
     pub map: Map,
-    pub table: Option<Table>,
 }
 
 /// The offsets and the edges of each direction, out-edges first.
@@ -46,10 +43,7 @@ impl Localization<'_> {
         let labels =
             Labels::busiest_ghosts_first(threads, vertices, owned_ids, [rows[0].1, rows[1].1])?;
         let ghost_owners = self.owners_of(&labels.ghost_ids)?;
-        let table = || Table::new(owned_ids.len(), ghost_owners.len(), self.ranks);
-        let mut table = self.wants_table.then(table).flatten();
-        let owners = GhostOwners::new(owned_ids.len() as u64, &ghost_owners, table.as_ref())?;
-        self.rewrite(&labels, owners, rows, table.as_mut())?;
+        self.rewrite(&labels, rows)?;
 
         let ghost_ids = { labels }.ghost_ids;
         let require = |need: Need| match self.ownership {
@@ -64,7 +58,7 @@ impl Localization<'_> {
             self.has_unchecked_readers,
             require,
         )?;
-        Ok(Localized { ghost_ids, ghost_owners, map, table })
+        Ok(Localized { ghost_ids, ghost_owners, map })
     }
 
     fn owners_of(&self, ghost_ids: &[u64]) -> Result<Vec<u64>> {
@@ -85,32 +79,16 @@ impl Localization<'_> {
         Ok(owners)
     }
 
-    /// Notes the destinations while the rows are in the cache.
-    fn rewrite(
-        &self,
-        labels: &Labels,
-        owners: GhostOwners,
-        mut rows: Directions,
-        table: Option<&mut Table>,
-    ) -> Result<()> {
-        let disorder = || Class::Arg.because("a degree list disagrees with its edge count");
-        let owned = owners.first as usize;
-        let mut parts = table.map(|table| table.parts(self.ranks)).unwrap_or_default().into_iter();
-        let mut tasks = Vec::new();
-        for first in (0..owned).step_by(VERTICES_PER_PART) {
-            let [outgoing, incoming] = rows.each_mut().map(|(offsets, edges)| {
-                let offsets = &offsets[first..=owned.min(first + VERTICES_PER_PART)];
-                let len = offsets[offsets.len() - 1].wrapping_sub(offsets[0]) as usize;
-                Ok((offsets, edges.split_off_mut(..len).ok_or_else(disorder)?))
-            });
-            tasks.push(([outgoing?, incoming?], parts.next()));
+    fn rewrite(&self, labels: &Labels, rows: Directions) -> Result<()> {
+        for (offsets, edges) in rows {
+            let covered = offsets.last().map_or(0, |last| last.wrapping_sub(offsets[0]));
+            let agrees = offsets.is_sorted() && covered == edges.len() as u64;
+            ensure!(agrees, Arg, "a degree list disagrees with its edge count");
+            self.threads.map(edges.chunks_mut(self.threads.task_len(edges.len())), |ids| {
+                labels.apply(ids);
+                Ok(())
+            })?;
         }
-        ensure!(rows.iter().all(|(_, edges)| edges.is_empty()), Arg, "{}", disorder());
-        let done = self.threads.map_with(tasks, |scratch, (mut rows, part): (Directions, _)| {
-            let has_ghosts = rows.each_mut().map(|(_, edges)| labels.apply(edges)).contains(&true);
-            let rows = rows.map(|(offsets, edges)| Rows { offsets, edges, first: offsets[0] });
-            part.filter(|_| has_ghosts).map_or(Ok(()), |part| part.fill(rows, &owners, scratch))
-        });
-        done.map(drop)
+        Ok(())
     }
 }

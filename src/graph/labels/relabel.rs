@@ -91,11 +91,12 @@ impl Labels {
         }
     }
 
-    /// Rewrites some of the edges that these labels were made for. False only if none is a ghost.
-    pub fn apply(&self, ids: &mut [u64]) -> bool {
+    /// Rewrites some of the edges that these labels were made for.
+    pub fn apply(&self, ids: &mut [u64]) {
         let mut outsiders = Outsiders::new();
-        let firsts = (0..ids.len()).step_by(BATCH);
-        firsts.fold(false, |any, first| any | self.relabel(&mut outsiders, &mut ids[first..]))
+        for first in (0..ids.len()).step_by(BATCH) {
+            self.relabel(&mut outsiders, &mut ids[first..]);
+        }
     }
 
     /// [`Self::apply`] for labels that fit 32 bits, which gives half of the memory back.
@@ -123,7 +124,7 @@ impl Labels {
 
     /// Rewrites the first batch of `ids`, and fetches the labels of the next.
     #[inline(never)]
-    fn relabel(&self, outsiders: &mut Outsiders, ids: &mut [u64]) -> bool {
+    fn relabel(&self, outsiders: &mut Outsiders, ids: &mut [u64]) {
         let (batch, later) = ids.split_at_mut(BATCH.min(ids.len()));
         let (first, len) = (self.block.start, self.block.end - self.block.start);
         let shift =
@@ -131,7 +132,7 @@ impl Labels {
         batch.iter().step_by(8).for_each(prefetch_beyond);
         if lie_within(&self.block, batch) {
             shift(batch);
-            return false;
+            return;
         }
         match &self.others {
             // Without a branch on each id, which in a random graph nothing could predict.
@@ -156,6 +157,5 @@ impl Labels {
                 found.iter().for_each(|(at, id)| batch[*at] = indices[id]);
             }
         }
-        true
     }
 }

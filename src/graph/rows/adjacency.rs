@@ -10,19 +10,17 @@ pub struct Adjacency<Index = u64> {
     pub weights: Option<Vec<f64>>,
 }
 
-/// Some rows of an [`Adjacency`].
+/// The rows of an [`Adjacency`].
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub offsets: &'a [u64],
     pub edges: &'a [u64],
-    /// The offset of `edges[0]`.
-    pub first: u64,
 }
 
 impl<'a> Rows<'a> {
     #[inline]
     pub fn of(&self, vertex: usize) -> &'a [u64] {
-        let place = |vertex: usize| (self.offsets[vertex] - self.first) as usize;
+        let place = |vertex: usize| self.offsets[vertex] as usize;
         &self.edges[place(vertex)..place(vertex + 1)]
     }
 }

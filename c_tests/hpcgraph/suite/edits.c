@@ -1,4 +1,4 @@
-// What the library remembers about a graph is only a cache: it must never outlive the truth.
+// Programs copy, free and edit their graphs, and every call must go by what is there now.
 #include "suite.h"
 
 // Two of these with the same n and m differ in nothing but where their edges lead.
@@ -77,19 +77,8 @@ static void test_transposed_by_swapping_pointers(void) {
   fixture_free(&f);
 }
 
-void test_tables(void) {
-  check_case("a copied struct beside a second graph");
-  test_copied_struct();
-  check_case("free and rebuild");
-  test_free_and_rebuild();
-  check_case("many live graphs");
-  test_many_live_graphs();
-  check_case("swapped pointers");
-  test_transposed_by_swapping_pointers();
-}
-
-// Needs GRAPHCOMM_TABLES=0. Transposes a ring by swapping its edges' contents.
-void test_edits_in_place(void) {
+// Transposes a ring by swapping its edges' contents.
+static void test_transposed_in_place(void) {
   fixture_t f;
   fixture_build(&f, shifted_ring(700), FROM_FILE_32);
   check_values(&f);
@@ -101,4 +90,41 @@ void test_edits_in_place(void) {
   swap_arrays(&f.model.neighbours[OUT], &f.model.neighbours[IN]);
   check_values(&f);
   fixture_free(&f);
+}
+
+// One edge of one vertex, and then one ghost's owner: no size and no address changes.
+static void test_single_edits(void) {
+  fixture_t f;
+  fixture_build(&f, shifted_ring(1), FROM_FILE_32);
+  dist_graph_t *g = &f.g;
+  thread_comm_t tc;
+  init_thread_comm(&tc);
+  if (nprocs > 1) {
+    update_sendcounts_thread(g, &tc, 7);
+    g->out_edges[7] = g->n_local;
+    update_sendcounts_thread_out(g, &tc, 7);
+    CHECK_EQ(tc.sendcounts_thread[g->ghost_tasks[0]]--, 1);
+    g->in_edges[9] = g->n_local;
+    const int moved_to = nprocs > 3 ? (procid + 2) % nprocs : (procid + 1) % nprocs;
+    g->ghost_tasks[0] = moved_to;
+    update_sendcounts_thread(g, &tc, 9);
+    for (int rank = 0; rank < nprocs; rank++)
+      CHECK_EQ(tc.sendcounts_thread[rank], rank == moved_to);
+  }
+  clear_thread_comm(&tc);
+  fixture_free(&f);
+}
+
+void test_edits(void) {
+  check_case("a copied struct beside a second graph");
+  test_copied_struct();
+  check_case("free and rebuild");
+  test_free_and_rebuild();
+  check_case("many live graphs");
+  test_many_live_graphs();
+  check_case("swapped pointers");
+  test_transposed_by_swapping_pointers();
+  check_case("edits in place");
+  test_transposed_in_place();
+  test_single_edits();
 }
