@@ -5,6 +5,7 @@ make demo [GRAPH=file] [NP=2]   build, then run the example analytics under MPI
 make test                       every lint and test, on Open MPI, MPICH and SimGrid
 make test-long                  the slow and large tests, and those of the packages
 make bench [FAMILY=halo]        build and run the benchmarks
+make bench-hosts [LAYOUT=2x1]   the benchmarks on test hosts over real TCP, as root
 make simulate [TESTS=dense.256] the benchmarks on a simulated cluster
 make package                    a .tar.gz and a .deb for each MPI, and the sources, in build/packages
 make check FAMILY=halo          lint and test one folder of c_tests, on one MPI
@@ -69,7 +70,7 @@ RUN_TESTS := $(CTEST) --output-on-failure --parallel $(JOBS) $(if $(filter ON,$(
 CARGO := env -u MAKEFLAGS -u MFLAGS MPICC=$(MPICC) CARGO_TARGET_DIR="$(OUT)/../cargo-$(notdir $(MPI))" cargo
 for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
 
-.PHONY: help demo test test-long bench package check lint format clean library suite-build suite \
+.PHONY: help demo test test-long bench bench-hosts package check lint format clean library suite-build suite \
   examples-build examples-test bench-build bench-run lint-style lint-rust lint-c rust-test \
   binary-packages abi-baseline simulate simulated-suite simulated-bench
 
@@ -96,8 +97,13 @@ test-long: package
 	$(MAKE) simulated-suite MPI=simgrid LONG=ON
 
 bench:
-	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES))
+	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) valgrind)
 	$(call for_each_mpi,bench-build bench-run)
+
+bench-hosts:
+	$(call require,$(call mpi_packages,openmpi) iproute2)
+	$(MAKE) bench-build MPI=openmpi FAMILY="hosts;hpcgraph"
+	bench/hosts/run.sh "$(CURDIR)/build/openmpi-$(BUILD_TYPE)/bench"
 
 simulate:
 	$(call require,$(SIMULATOR_PACKAGES))

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Filters `ctest --verbose` down to what the benchmarks print. Fails unless CTest's summary is good.
 # Not awk: Debian's waits for a full buffer, so a long benchmark would look like a hang.
-preamble='^[0-9]+: (Test command:|Working Directory:|Test timeout|Environment variables:| [A-Z_]+=)'
+preamble='^[0-9]+: (Test command:|Working Directory:|Test timeout|Environment variables:| [A-Za-z_]+=)'
 status=1
 while IFS= read -r line; do
   if [[ $line =~ $preamble ]]; then
