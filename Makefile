@@ -1,7 +1,7 @@
 # Shortcuts over CMake and cargo. Everything that they make goes under build/.
 
 define HELP
-make demo [GRAPH=file] [NP=2]   build, then run the example analytics under MPI
+make demo [GRAPH=file] [NP=2]   build, then run six analytics under MPI
 make test                       every lint and test, on Open MPI, MPICH and SimGrid
 make test-long                  the slow and large tests, and those of the packages
 make bench [FAMILY=halo]        build and run the benchmarks
@@ -43,7 +43,7 @@ OUT := $(CURDIR)/build/$(subst /,_,$(MPI))-$(BUILD_TYPE)
 PACKAGES := $(CURDIR)/build/packages
 SUITE := $(OUT)/c_tests$(if $(filter ON,$(SANITIZE)),-sanitized)
 C_FILES = $(shell find $(1) -regextype egrep -regex '.*\.(c|h|cpp|hpp)' -not -path '*/generated/*')
-C_FOLDERS := $(wildcard adapters bench c_tests cmake examples include src)
+C_FOLDERS := $(wildcard adapters apps bench c_tests cmake examples include src)
 
 mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
   $(if $(filter mpich,$(1)),libmpich-dev mpich)
@@ -71,7 +71,7 @@ CARGO := env -u MAKEFLAGS -u MFLAGS MPICC=$(MPICC) CARGO_TARGET_DIR="$(OUT)/../c
 for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
 
 .PHONY: help demo test test-long bench bench-hosts package check lint format clean library suite-build suite \
-  examples-build examples-test bench-build bench-run lint-style lint-rust lint-c rust-test \
+  apps-build apps-test bench-build bench-run lint-style lint-rust lint-c rust-test \
   binary-packages abi-baseline simulate simulated-suite simulated-bench
 
 help:
@@ -79,13 +79,13 @@ help:
 
 demo:
 	$(call require,$(call mpi_packages,$(MPI)))
-	$(MAKE) examples-build ADAPTERS=OFF EXAMPLE="analytics;generator" TARGETS="analytics generate_graph"
-	tools/demo.sh "$(OUT)/examples" "$(NP)" "$$GRAPH"
+	$(MAKE) apps-build ADAPTERS=OFF APP="hpcgraph;generator" TARGETS="analytics generate_graph"
+	tools/demo.sh "$(OUT)/apps" "$(NP)" "$$GRAPH"
 
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
 	$(MAKE) rust-test
-	$(call for_each_mpi,suite examples-test bench-build)
+	$(call for_each_mpi,suite apps-test bench-build)
 	$(MAKE) simulated-suite MPI=simgrid
 	echo "Every test passed."
 	$(MAKE) lint-style lint-rust lint-c
@@ -122,7 +122,7 @@ abi-baseline:
 
 lint:
 	$(call require,$(call mpi_packages,$(MPI)) $(TEST_PACKAGES) $(LINT_PACKAGES))
-	$(MAKE) lint-style lint-rust suite-build examples-build bench-build lint-c
+	$(MAKE) lint-style lint-rust suite-build apps-build bench-build lint-c
 
 check: suite
 	cargo fmt --all --check
@@ -154,12 +154,12 @@ suite-build: library
 suite: suite-build
 	cd "$(SUITE)" && $(RUN_TESTS)
 
-examples-build: library
-	$(CONFIGURE_ON_INSTALL) -S examples -B "$(OUT)/examples" -DGRAPHCOMM_FAMILIES="$(EXAMPLE)"
-	$(BUILD) "$(OUT)/examples" --parallel $(JOBS) $(if $(TARGETS),--target $(TARGETS))
+apps-build: library
+	$(CONFIGURE_ON_INSTALL) -S apps -B "$(OUT)/apps" -DGRAPHCOMM_FAMILIES="$(APP)"
+	$(BUILD) "$(OUT)/apps" --parallel $(JOBS) $(if $(TARGETS),--target $(TARGETS))
 
-examples-test: examples-build
-	cd "$(OUT)/examples" && $(RUN_TESTS)
+apps-test: apps-build
+	cd "$(OUT)/apps" && $(RUN_TESTS)
 
 bench-build: library
 	$(CONFIGURE_ON_INSTALL) -S bench -B "$(OUT)/bench" -DGRAPHCOMM_FAMILIES="$(FAMILY)" $(BENCH_OPTIONS)
@@ -172,7 +172,7 @@ bench-run:
 
 simulated-suite: library
 	c_tests/routes/simulate.sh "$(OUT)/prefix" "$(OUT)/c_tests" $(if $(filter ON,$(LONG)),8,3)
-	$(if $(filter ON,$(LONG)),examples/graphalytics/tests/simulate.sh "$(OUT)/prefix" "$(OUT)/examples")
+	$(if $(filter ON,$(LONG)),c_tests/kernels/simulate.sh "$(OUT)/prefix" "$(OUT)/c_tests")
 
 simulated-bench: library
 	bench/simulated/run.sh "$(OUT)/prefix" "$(OUT)/bench" '$(TESTS)'
@@ -194,7 +194,7 @@ lint-rust:
 	$(CARGO) run --locked --quiet --package graphcomm-headers -- --check
 
 lint-c:
-	tools/tidy.sh "$(OUT)/library" "$(SUITE)" "$(OUT)/examples" "$(OUT)/bench"
+	tools/tidy.sh "$(OUT)/library" "$(SUITE)" "$(OUT)/apps" "$(OUT)/bench"
 
 rust-test:
 	$(CARGO) test --locked --workspace

@@ -1,6 +1,6 @@
-# Builds and installs graphcomm-analytics, whose sources are also an example.
+# Builds and installs graphcomm-analytics.
 
-file(GLOB sources CONFIGURE_DEPENDS examples/graphalytics/*.c)
+file(GLOB sources CONFIGURE_DEPENDS apps/analytics/*.c)
 add_executable(graphcomm_analytics ${sources})
 graphcomm_compile_settings(graphcomm_analytics)
 target_link_libraries(graphcomm_analytics PRIVATE GraphComm::graphcomm m)

@@ -27,13 +27,15 @@ install(FILES
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/graphcomm)
 install(FILES LICENSE-APACHE LICENSE-MIT README.md DESTINATION ${doc_dir} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_dir} OPTIONAL)
-# The manual links to the examples as they lie in the sources.
-file(RELATIVE_PATH examples "${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/graphcomm"
-  "${CMAKE_INSTALL_FULL_DATADIR}/graphcomm/examples")
+# The manual links to the programs as they lie in the sources.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc")
-file(CREATE_LINK "${examples}" "${PROJECT_BINARY_DIR}/doc/examples" SYMBOLIC)
+foreach(folder apps examples)
+  file(RELATIVE_PATH programs "${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/graphcomm"
+    "${CMAKE_INSTALL_FULL_DATADIR}/graphcomm/${folder}")
+  file(CREATE_LINK "${programs}" "${PROJECT_BINARY_DIR}/doc/${folder}" SYMBOLIC)
+endforeach()
 install(DIRECTORY "${PROJECT_BINARY_DIR}/doc/" DESTINATION ${doc_dir})
 
 # c_tests/install tests the packaging, and needs the sources.
-install(DIRECTORY c_tests examples DESTINATION ${CMAKE_INSTALL_DATADIR}/graphcomm
+install(DIRECTORY apps c_tests examples DESTINATION ${CMAKE_INSTALL_DATADIR}/graphcomm
   USE_SOURCE_PERMISSIONS OPTIONAL REGEX "/c_tests/install$" EXCLUDE)

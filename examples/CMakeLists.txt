@@ -1,12 +1,14 @@
-# The examples. They use an installed graphcomm; each subfolder with a CMakeLists.txt is one.
+# Builds the program in each folder against an installed graphcomm, as example_<folder>.
+# One folder also builds by itself: mpicc *.c $(pkg-config --cflags --libs graphcomm)
 cmake_minimum_required(VERSION 3.20)
-set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type")
 project(GraphCommExamples C CXX)
 
-find_package(GraphComm REQUIRED)
-include(../c_tests/support/Programs.cmake)
-include(../c_tests/support/Tests.cmake)
+if(NOT TARGET GraphComm::graphcomm)
+  find_package(GraphComm REQUIRED)
+endif()
 
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-enable_testing()
-graphcomm_add_families()
+foreach(example collectives exchanges halo neighbors tutorial two_sided)
+  file(GLOB sources CONFIGURE_DEPENDS ${example}/*.c)
+  add_executable(example_${example} ${sources})
+  target_link_libraries(example_${example} PRIVATE GraphComm::graphcomm)
+endforeach()

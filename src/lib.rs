@@ -10,6 +10,8 @@ mod compat;
 #[allow(unsafe_code)]
 mod abi;
 
+mod kernels;
+
 mod collectives;
 mod diagnostics;
 mod formats;

@@ -1,8 +1,8 @@
 #!/bin/sh
-# usage: demo.sh EXAMPLES_BUILD_DIRECTORY RANKS [GRAPH]
-# Runs the example analytics under the launcher that CMake found, on GRAPH or a generated graph.
+# usage: demo.sh APPS_BUILD_DIRECTORY RANKS [GRAPH]
+# Runs the analytics of apps/hpcgraph under the launcher that CMake found, on GRAPH or a generated graph.
 set -eu
-examples=$1
+apps=$1
 ranks=$2
 graph=${3:-}
 case $ranks in
@@ -12,13 +12,13 @@ case $ranks in
   ;;
 esac
 if [ -z "$graph" ]; then
-  graph=$examples/kronecker-18.bin
-  "$examples/bin/generate_graph" kronecker 18 "$graph"
+  graph=$apps/kronecker-18.bin
+  "$apps/bin/generate_graph" kronecker 18 "$graph"
 fi
-launcher=$(sed -n 's/^MPIEXEC_EXECUTABLE:[A-Z]*=//p' "$examples/CMakeCache.txt")
+launcher=$(sed -n 's/^MPIEXEC_EXECUTABLE:[A-Z]*=//p' "$apps/CMakeCache.txt")
 
 # A demo should also run in a container, and with more ranks than cores.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-echo "$launcher -n $ranks $examples/bin/analytics $graph"
-exec "$launcher" -n "$ranks" "$examples/bin/analytics" "$graph"
+echo "$launcher -n $ranks $apps/bin/analytics $graph"
+exec "$launcher" -n "$ranks" "$apps/bin/analytics" "$graph"

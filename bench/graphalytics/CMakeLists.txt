@@ -1,5 +1,5 @@
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH repository)
-add_executable(graphalytics_generator "${repository}/examples/generator/generate_graph.cpp")
+add_executable(graphalytics_generator "${repository}/apps/generator/generate_graph.cpp")
 target_compile_features(graphalytics_generator PRIVATE cxx_std_17)
 graphcomm_program(graphalytics_publish SOURCES publish.c)
 find_program(GRAPHCOMM_ANALYTICS graphcomm-analytics HINTS "${GraphComm_DATA_DIR}/../../bin" REQUIRED)

@@ -1,5 +1,5 @@
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH repository)
-add_subdirectory("${repository}/examples/generator" generator)
+add_subdirectory("${repository}/apps/generator" generator)
 
 # exchange_data beside the original's, which is inline in its comms.h.
 set(headers "$ENV{HPCGRAPH_HEADERS}")

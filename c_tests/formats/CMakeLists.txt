@@ -1,4 +1,4 @@
-# The public graphs are checked with the analytics, in examples/analytics/tests.
+# The public graphs are checked with the analytics, in apps/hpcgraph/tests.
 find_package(ZLIB QUIET)
 if(NOT ZLIB_FOUND)
   graphcomm_skip(all "zlib's headers are missing")

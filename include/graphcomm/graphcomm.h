@@ -8,6 +8,7 @@
 #include "generated/exchanges.h"
 #include "generated/graph.h"
 #include "generated/halo.h"
+#include "generated/kernels.h"
 #include "generated/library.h"
 #include "generated/neighbors.h"
 #include "generated/two_sided.h"

@@ -115,7 +115,9 @@ place_documents() {
   local date
   mv "$root$prefix/share/doc/graphcomm" "$root$docdir"
   ln -s -r "$root$docdir" "$root$prefix/share/doc/graphcomm"
-  ln -s -f -n -r "$root$prefix/share/graphcomm/examples" "$root$docdir/examples"
+  for folder in apps examples; do
+    ln -s -f -n -r "$root$prefix/share/graphcomm/$folder" "$root$docdir/$folder"
+  done
   cat "$templates/copyright" "$root$docdir/LICENSE-MIT" >"$root$docdir/copyright"
   date=$(date --rfc-email --utc --date="@$SOURCE_DATE_EPOCH")
   fill changelog.in date | gzip -9 -n >"$root$docdir/changelog.Debian.gz"

@@ -8,6 +8,7 @@ pub mod collectives;
 mod exchanges;
 mod graph;
 pub mod halo;
+mod kernels;
 mod library;
 pub mod neighbors;
 mod pmpi;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bytemuck::{Pod, pod_read_unaligned};
+
 use super::distribute::inquiry::{Inquiry, extremes, pick};
 use super::labels::distinct::Distinct;
 use super::labels::sorted_ids::Lookup;
@@ -18,7 +20,7 @@ pub enum Incoming<Rows> {
 }
 
 impl<Rows> Incoming<Rows> {
-    pub(super) fn rows(&self) -> Option<&Rows> {
+    pub fn rows(&self) -> Option<&Rows> {
         if let Self::Rows(rows) = self { Some(rows) } else { None }
     }
 
@@ -53,6 +55,8 @@ pub struct Graph {
     pub ghost_owners: Vec<i32>,
     pub outgoing: Adjacency<u32>,
     pub incoming: Incoming<Adjacency<u32>>,
+    /// It was made without loops and repeated edges. Other graphs may happen to have none.
+    pub is_simple: bool,
     pub(super) owned_lookup: Lookup,
     /// Positions among the ghosts, by id. Empty if the ghosts ascend as they are.
     pub(super) ghosts_by_id: Vec<u32>,
@@ -149,6 +153,13 @@ impl Graph {
             Bytes::of_mut(&mut values),
         );
         Ok(values)
+    }
+
+    /// Collective. [`Self::fetch`] for an array of numbers.
+    pub fn fetch_values<T: Pod>(&self, owned: &[T], ids: &[u64]) -> Result<Vec<T>> {
+        let bytes = self.fetch(Bytes::of(owned), size_of::<T>(), ids)?;
+        self.context
+            .agree(memory::collect(bytes.chunks_exact(size_of::<T>()).map(pod_read_unaligned)))
     }
 
     /// Collective. [`Self::fetch`] from owners that are known.

@@ -1,6 +1,7 @@
 //! Allocation that reports failure, for everything whose size follows the input.
 
 mod allocator;
+mod atomics;
 mod bytes;
 mod cursors;
 mod flags;
@@ -14,6 +15,7 @@ use bytemuck::Zeroable;
 
 use crate::error::{Class, Error, Result};
 
+pub use atomics::as_atomics;
 pub use bytes::{Bytes, freeze};
 pub use cursors::FewCursors;
 pub use flags::nonzero_bits;

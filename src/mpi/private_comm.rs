@@ -72,6 +72,20 @@ impl PrivateComm {
         Ok(Self { owned: Arc::new(owned), rank, size, message_limit: c_int::MAX as usize })
     }
 
+    /// Collective. [`Self::like`], for the program's own calls: it has the error handler of
+    /// `original`, as a duplicate would.
+    pub fn for_program(original: &Comm) -> Result<Self> {
+        let comm = Self::like(original)?;
+        // SAFETY: both communicators are valid, and we give back the reference that we took.
+        unsafe {
+            let mut handler = ffi::RSMPI_ERRORS_RETURN;
+            check(ffi::MPI_Comm_get_errhandler(original.0, &mut handler))?;
+            check(ffi::MPI_Comm_set_errhandler(comm.raw(), handler))?;
+            check(ffi::MPI_Errhandler_free(&mut handler))?;
+        }
+        Ok(comm)
+    }
+
     pub fn with_message_limit(mut self, limit: usize) -> Self {
         self.message_limit = limit;
         self

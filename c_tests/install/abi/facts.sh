@@ -31,7 +31,8 @@ header_facts() {
   local header
   find "$prefix/include/graphcomm" -type f -not -path '*/generated/*' -not -path '*/detail/*' \
     -printf 'header: %P\n'
-  describe c graphcomm.h ""
+  # Only the library makes a graphcomm_graph, so fields may be added at its end.
+  describe c graphcomm.h "" | grep -v ': layout graphcomm_graph:'
   describe c hpcgraph.h ""
   # The generated declarations are the same in both languages.
   describe c++ hpcgraph.h detail/hpcgraph_

@@ -119,6 +119,11 @@ typedef struct graphcomm_graph {
    * Ghost j is local index `n_owned + j`. The graph frees the plan.
    */
   graphcomm_halo *halo;
+  /**
+   * The graph's ranks in their order, for the program's own messages. It lasts as long as the
+   * graph, and the program does not free it. Graphs made on one communicator share it.
+   */
+  MPI_Comm comm;
 } graphcomm_graph;
 
 #ifdef __cplusplus

@@ -8,11 +8,32 @@ use crate::abi::pointers;
 use crate::error::Result;
 use crate::graph::{Adjacency, Graph, Incoming};
 use crate::halo::Plan;
+use crate::mpi::{Attribute, Comm, PrivateComm};
 
 #[repr(C)]
 struct Handle {
     shown: graphcomm_graph,
     graph: Graph,
+    comm: PrivateComm,
+}
+
+/// Collective the first time. The communicator that graphs made on `original` show to the program.
+/// They share it, since MPI has few to give.
+pub(super) fn comm_to_lend(original: &Comm) -> Result<PrivateComm> {
+    static LENT: Attribute<PrivateComm> = Attribute::new();
+    match LENT.get(original)? {
+        Some(comm) => Ok(comm.clone()),
+        None => LENT.set(original, PrivateComm::for_program(original)?).cloned(),
+    }
+}
+
+/// The communicator that a graph shows, for those that are made from it.
+///
+/// # Safety
+/// `graph` is null, or comes from [`publish`] and is not yet released.
+pub(super) unsafe fn comm_of(graph: *const graphcomm_graph) -> Result<PrivateComm> {
+    // SAFETY: `publish` put the struct at the start of a handle.
+    Ok(unsafe { pointers::shared("the graph", graph.cast::<Handle>()) }?.comm.clone())
 }
 
 fn show(rows: &Adjacency<u32>) -> graphcomm_rows {
@@ -23,7 +44,10 @@ fn show(rows: &Adjacency<u32>) -> graphcomm_rows {
     }
 }
 
-pub(super) fn publish((graph, plan): (Graph, Plan<'static>)) -> *mut graphcomm_graph {
+pub(super) fn publish(
+    (graph, plan): (Graph, Plan<'static>),
+    comm: PrivateComm,
+) -> *mut graphcomm_graph {
     let shown = graphcomm_graph {
         n: graph.vertices as i64,
         m: graph.edges as i64,
@@ -38,8 +62,9 @@ pub(super) fn publish((graph, plan): (Graph, Plan<'static>)) -> *mut graphcomm_g
             Incoming::Rows(rows) => show(rows),
         },
         halo: handles::register(plan),
+        comm: comm.raw(),
     };
-    Box::into_raw(Box::new(Handle { shown, graph })).cast()
+    Box::into_raw(Box::new(Handle { shown, graph, comm })).cast()
 }
 
 /// # Safety

@@ -7,7 +7,7 @@
 mod arguments;
 /// cbindgen:ignore
 mod handle;
-mod structs;
+pub(super) mod structs;
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::fs::File;
@@ -41,10 +41,11 @@ pub unsafe extern "C" fn graphcomm_graph_create(
         let comm = Comm::from_raw(comm)?;
         let context = call.context(&comm, &[])?;
         context.unshare(&comm)?;
+        let lent = handle::comm_to_lend(&comm)?;
         let checked = || Ok((graph?, arguments::input(edges)?, threads()?));
         let (graph, input, threads) = context.agree(checked())?;
         let options = arguments::options(context, options)?;
-        *graph = handle::publish(build::build(context, &threads, input, options)?);
+        *graph = handle::publish(build::build(context, &threads, input, options)?, lent);
         Ok(())
     })
 }
@@ -64,6 +65,7 @@ pub unsafe extern "C" fn graphcomm_graph_load(
         let comm = Comm::from_raw(comm)?;
         let context = call.context(&comm, &[])?;
         context.unshare(&comm)?;
+        let lent = handle::comm_to_lend(&comm)?;
         let checked = || Ok((graph?, pointers::path("path", path)?, threads()?));
         let (graph, path, threads) = context.agree(checked())?;
         let request = build::FileRequest {
@@ -74,7 +76,7 @@ pub unsafe extern "C" fn graphcomm_graph_load(
         let options = arguments::options(context, options)?;
         let input = build::read(context, &threads, &request)?;
         let built = build::build(context, &threads, input, options);
-        *graph = handle::publish(built.map_err(|error| error.within(path.display()))?);
+        *graph = handle::publish(built.map_err(|error| error.within(path.display()))?, lent);
         Ok(())
     })
 }
@@ -138,11 +140,11 @@ pub unsafe extern "C" fn graphcomm_graph_repartition(
     // SAFETY: the caller's contract.
     boundary::call("graphcomm_graph_repartition", |call| unsafe {
         let moved = pointers::output("moved", moved).map(|moved| moved.write(null_mut()));
-        let graph = enter(call, graph)?;
+        let (lent, graph) = (handle::comm_of(graph)?, enter(call, graph)?);
         let checked =
             || Ok((moved?, pointers::array("new_owner", new_owner, graph.n_owned)?, threads()?));
         let (moved, new_owners, threads) = graph.context.agree(checked())?;
-        *moved = handle::publish(build::repartition(graph, &threads, new_owners)?);
+        *moved = handle::publish(build::repartition(graph, &threads, new_owners)?, lent);
         Ok(())
     })
 }
@@ -177,7 +179,10 @@ pub unsafe extern "C" fn graphcomm_graph_write(
 ///
 /// # Safety
 /// `graph` is null, or a graph of ours that outlives `'a`.
-unsafe fn enter<'a>(call: boundary::Call, graph: *const graphcomm_graph) -> Result<&'a Graph> {
+pub(super) unsafe fn enter<'a>(
+    call: boundary::Call,
+    graph: *const graphcomm_graph,
+) -> Result<&'a Graph> {
     require_running()?;
     // SAFETY: as stated above.
     let graph = unsafe { handle::graph(graph) }?;

@@ -4,6 +4,7 @@
 use std::ffi::{c_int, c_uint};
 
 use crate::abi::halo::graphcomm_halo;
+use crate::mpi::MPI_Comm;
 
 /// Adds each edge's reverse; a loop stays single. A file that says it is undirected gives both
 /// directions once, with or without this.
@@ -55,6 +56,9 @@ pub struct graphcomm_graph {
     pub r#in: graphcomm_rows,
     /// Ghost j is local index `n_owned + j`. The graph frees the plan.
     pub halo: *mut graphcomm_halo,
+    /// The graph's ranks in their order, for the program's own messages. It lasts as long as the
+    /// graph, and the program does not free it. Graphs made on one communicator share it.
+    pub comm: MPI_Comm,
 }
 
 /// Any share of a graph's edges.

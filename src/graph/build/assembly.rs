@@ -26,6 +26,7 @@ pub struct Assembly<'a> {
     pub homes: Owners,
     /// Whether vertices may be owned away from their homes.
     pub needs_directory: bool,
+    pub is_simple: bool,
 }
 
 impl Assembly<'_> {
@@ -93,6 +94,7 @@ impl Assembly<'_> {
             ghost_owners,
             outgoing,
             incoming,
+            is_simple: self.is_simple,
             owned_lookup,
             ghosts_by_id,
             homes,

@@ -42,6 +42,7 @@ pub fn repartition(
         is_vertex,
         homes,
         needs_directory: true,
+        is_simple: graph.is_simple,
     }
     .finish()
 }

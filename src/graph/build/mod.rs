@@ -85,6 +85,7 @@ pub fn build(
         is_vertex,
         homes,
         needs_directory: false,
+        is_simple: options.drops_loops && options.tidying.merge.is_some(),
     }
     .finish()
 }

@@ -1,5 +1,7 @@
 //! One rank's part of a graph, as compressed rows.
 
+use std::ops::Range;
+
 use crate::error::{Class, Result};
 
 /// Vertex v's neighbours are `edges[offsets[v]..offsets[v + 1]]`.
@@ -8,6 +10,38 @@ pub struct Adjacency<Index = u64> {
     pub edges: Vec<Index>,
     /// One for each edge.
     pub weights: Option<Vec<f64>>,
+}
+
+impl<Index> Adjacency<Index> {
+    /// Where a vertex's edges lie.
+    #[inline(always)]
+    pub fn span(&self, vertex: usize) -> Range<usize> {
+        self.offsets[vertex] as usize..self.offsets[vertex + 1] as usize
+    }
+
+    #[inline(always)]
+    pub fn degree(&self, vertex: usize) -> usize {
+        (self.offsets[vertex + 1] - self.offsets[vertex]) as usize
+    }
+
+    #[inline(always)]
+    pub fn row(&self, vertex: usize) -> &[Index] {
+        &self.edges[self.span(vertex)]
+    }
+
+    /// [`Self::span`] for each of a range of vertices, with fewer checks of bounds.
+    #[inline(always)]
+    pub fn spans(&self, vertices: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.offsets[vertices.start..=vertices.end]
+            .windows(2)
+            .map(|it| it[0] as usize..it[1] as usize)
+    }
+
+    #[inline(always)]
+    pub fn rows(&self, vertices: Range<usize>) -> impl Iterator<Item = &[Index]> {
+        let edges = &self.edges[..];
+        self.spans(vertices).map(move |span| &edges[span])
+    }
 }
 
 /// The rows of an [`Adjacency`].

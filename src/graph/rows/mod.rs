@@ -5,3 +5,4 @@ pub mod buckets;
 pub mod collector;
 pub mod counting_sort;
 pub mod grouping;
+pub mod tasks;

@@ -1,0 +1,169 @@
+// graphcomm-analytics: runs one kernel from file to file.
+#define _DEFAULT_SOURCE 1
+#include <errno.h>
+#include <graphcomm/graphcomm.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "options.h"
+
+static int rank;
+
+// Collective. If any rank has failed, the first of them says why, and all exit.
+__attribute__((format(printf, 2, 3))) static void exit_if(bool failed, const char *format, ...) {
+  int first = failed ? rank : INT32_MAX;
+  MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  if (first == INT32_MAX) return;
+  if (first == rank) {
+    char cause[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "graphcomm-analytics: %s\n", cause);
+  }
+  MPI_Finalize();
+  exit(1);
+}
+
+// Why writing would fail or do harm, or null. Nobody wants to learn that after a long load.
+static const char *objection_to_output(const options *it) {
+  struct stat input, output;
+  if (stat(it->output, &output) == 0) {
+    if (S_ISDIR(output.st_mode)) return strerror(EISDIR);
+    const bool is_input = stat(it->input, &input) == 0 && input.st_dev == output.st_dev &&
+                          input.st_ino == output.st_ino;
+    return is_input ? "it is the input" : NULL;
+  }
+  char *path = strdup(it->output);
+  const char *cause = path && access(dirname(path), W_OK) != 0 ? strerror(errno) : NULL;
+  free(path);
+  return cause;
+}
+
+// The options that a kernel needs or is quicker with. Graphalytics's graphs have no loops and no
+// repeated edges, so those are dropped wherever they would change a result.
+static unsigned graph_options(const options *it) {
+  const unsigned simple = GRAPHCOMM_GRAPH_DROP_LOOPS | GRAPHCOMM_GRAPH_MERGE_MIN;
+  const unsigned direction = it->is_undirected ? GRAPHCOMM_GRAPH_UNDIRECTED : 0;
+  switch (it->kernel) {
+  case BFS:
+    return direction | GRAPHCOMM_GRAPH_IN_EDGES;
+  case SSSP:
+    return direction | GRAPHCOMM_GRAPH_WEIGHTS;
+  case WCC:
+    return 0;
+  default:
+    return direction | GRAPHCOMM_GRAPH_IN_EDGES | simple;
+  }
+}
+
+static graphcomm_graph *load(const options *it) {
+  graphcomm_graph *g;
+  const unsigned bits = graph_options(it) | GRAPHCOMM_GRAPH_PROGRESS;
+  const int status = graphcomm_graph_load(MPI_COMM_WORLD, it->input, bits, &g);
+  exit_if(status, "%s", graphcomm_last_error());
+  if (it->has_source) {
+    int is_known = graphcomm_graph_find(g, it->source) >= 0;
+    MPI_Allreduce(MPI_IN_PLACE, &is_known, 1, MPI_INT, MPI_MAX, g->comm);
+    exit_if(!is_known, "%s has no vertex %" PRIu64 " to be the source", it->input, it->source);
+  }
+  return g;
+}
+
+// Room for a value of 8 bytes for each owned vertex. Huge pages spare a quick kernel the page
+// faults that would take a good part of its time.
+static void *allocate_values(const graphcomm_graph *g) {
+  const size_t huge_page = 2 << 20, bytes = (g->n_owned * 8 / huge_page + 1) * huge_page;
+  void *values = aligned_alloc(huge_page, bytes);
+  exit_if(!values, "out of memory; use more nodes");
+  if (bytes > huge_page) madvise(values, bytes, MADV_HUGEPAGE);
+  return values;
+}
+
+static int call_kernel(const options *it, const graphcomm_graph *g, void *values) {
+  switch (it->kernel) {
+  case BFS:
+    return graphcomm_bfs(g, it->source, values);
+  case SSSP:
+    return graphcomm_sssp(g, it->source, values);
+  case PAGERANK:
+    return graphcomm_pagerank(g, it->damping, it->tolerance, it->iterations, values);
+  case WCC:
+    return graphcomm_wcc(g, values);
+  case CDLP:
+    return graphcomm_cdlp(g, it->iterations, values);
+  default:
+    return graphcomm_lcc(g, values);
+  }
+}
+
+static MPI_Datatype type_of_values(kernel which) {
+  if (which == BFS) return MPI_INT64_T;
+  return which == WCC || which == CDLP ? MPI_UINT64_T : MPI_DOUBLE;
+}
+
+// The last error without the name of the call, which means nothing to the command's user.
+static const char *last_cause(void) {
+  const char *text = graphcomm_last_error(), *end_of_name = strstr(text, ": ");
+  return end_of_name ? end_of_name + 2 : text;
+}
+
+// Collective. The seconds since the last call, once all ranks are here.
+static double lap(void) {
+  static double last;
+  MPI_Barrier(MPI_COMM_WORLD);
+  const double before = last;
+  last = MPI_Wtime();
+  return last - before;
+}
+
+static void run(const options *it) {
+  const char *objection = objection_to_output(it);
+  exit_if(objection, "cannot write %s: %s", it->output, objection ? objection : "");
+  lap();
+  graphcomm_graph *g = load(it);
+  double seconds = lap();
+  if (rank == 0)
+    printf("load: %.4f s, %" PRId64 " vertices, %" PRId64 " directed edges\n", seconds, g->n, g->m);
+  fflush(stdout);
+
+  void *values = allocate_values(g);
+  int status = call_kernel(it, g, values);
+  exit_if(status, "%s: %s", it->input, last_cause());
+  seconds = lap();
+  if (rank == 0) printf("%s: %.4f s\n", it->name, seconds);
+  fflush(stdout);
+
+  status = graphcomm_graph_write(g, it->output, type_of_values(it->kernel), values);
+  exit_if(status, "%s", graphcomm_last_error());
+  seconds = lap();
+  if (rank == 0) printf("write: %.4f s\n", seconds);
+  free(values);
+  graphcomm_graph_free(&g);
+}
+
+int main(int argc, char **argv) {
+  // The library's threads make no MPI call.
+  int provided;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const options it = parse_options(argv);
+  if (it.wants_help) {
+    if (rank == 0) fputs(usage, stdout);
+  } else if (it.wants_version) {
+    if (rank == 0) printf("graphcomm-analytics %s\n", graphcomm_version());
+  } else {
+    exit_if(it.mistake[0], "%s; see --help", it.mistake);
+    run(&it);
+  }
+  MPI_Finalize();
+  return 0;
+}

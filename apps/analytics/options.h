@@ -1,0 +1,25 @@
+// The command line of graphcomm-analytics.
+#ifndef ANALYTICS_OPTIONS_H
+#define ANALYTICS_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { BFS, SSSP, PAGERANK, WCC, CDLP, LCC, KERNELS } kernel;
+
+typedef struct {
+  kernel kernel;
+  const char *name, *input, *output;
+  uint64_t source;
+  double damping, tolerance;
+  int iterations;
+  bool has_source, is_undirected, wants_help, wants_version;
+  char mistake[512]; // empty unless the command line is wrong
+} options;
+
+extern const char usage[];
+
+// `argv` is main's.
+options parse_options(char **argv);
+
+#endif

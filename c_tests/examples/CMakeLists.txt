@@ -1,0 +1,39 @@
+# The examples, built as a user builds them, print what the manual says.
+cmake_path(SET examples NORMALIZE "${PROJECT_SOURCE_DIR}/../examples")
+add_compile_options(-Wall -Wextra)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRAPHCOMM_WERROR})
+add_subdirectory("${examples}" programs)
+
+graphcomm_test(collectives PROGRAM example_collectives RANKS 3 PRINTS "^vertex 100 has degree 11 $")
+graphcomm_test(exchanges PROGRAM example_exchanges RANKS 3
+  PRINTS "^0->1 from rank 0 3->0 from rank 1 $")
+graphcomm_test(neighbors PROGRAM example_neighbors RANKS 3)
+graphcomm_test(two_sided PROGRAM example_two_sided RANKS 3
+  PRINTS "^rank 0 serves: vertex 1 to rank 1, vertex 2 to rank 2, vertex 9 to rank 2 $")
+
+# The edges 0->1, 2->3, 3->4 and 4->2. Vertices 2 to 4 come to share nearly all the rank.
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/tiny.el" "0 1\n2 3\n3 4\n4 2\n")
+graphcomm_test(halo PROGRAM example_halo RANKS 2 ARGS tiny.el
+  PRINTS "highest PageRank: 0.29[0-9]* weak components: 2 $")
+
+graphcomm_program(examples_halo_serial SOURCES halo_serial.c
+  "${examples}/halo/components.c" "${examples}/halo/load.c" "${examples}/halo/pagerank.c")
+target_include_directories(examples_halo_serial PRIVATE "${examples}/halo")
+foreach(ranks 1 3)
+  graphcomm_test(halo_serial PROGRAM examples_halo_serial RANKS ${ranks} ARGS random${ranks}.bin)
+endforeach()
+
+# In the sources, and in an installed copy.
+find_file(GRAPHCOMM_TUTORIAL tutorial.md NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+  PATHS "${PROJECT_SOURCE_DIR}/../docs" "${GraphComm_DATA_DIR}/../doc/graphcomm/docs")
+find_program(GRAPHCOMM_PKG_CONFIG pkg-config)
+if(NOT GRAPHCOMM_TUTORIAL OR NOT GRAPHCOMM_PKG_CONFIG)
+  graphcomm_skip(tutorial "it needs the manual and pkg-config")
+  return()
+endif()
+graphcomm_launch_command(launcher 3 env "LD_PRELOAD=${graphcomm_preload}")
+add_test(NAME examples.tutorial COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh"
+  "${GRAPHCOMM_TUTORIAL}" "${CMAKE_C_COMPILER}" ${launcher})
+math(EXPR timeout "60 * ${GRAPHCOMM_TIMEOUT_FACTOR}")
+set_tests_properties(examples.tutorial PROPERTIES LABELS examples TIMEOUT ${timeout} ENVIRONMENT
+  "${GRAPHCOMM_LAUNCHER_ENVIRONMENT};PKG_CONFIG_PATH=${GraphComm_LIBRARY_DIR}/pkgconfig")
