@@ -15,8 +15,18 @@ graphcomm_test(random PROGRAM graph_tests RANKS 4 7 TRANSPORTS messages ENVIRONM
 graphcomm_test(random PROGRAM graph_tests RANKS 5 6 8 TRANSPORTS shared ENVIRONMENT ${serial}
   ARGS random)
 
+graphcomm_program(graph_control_groups SOURCES control_groups.c)
+graphcomm_test(control_groups PROGRAM graph_control_groups RANKS 3 ENVIRONMENT ${serial})
+
 # It replaces malloc, as the sanitizer does.
 if(NOT GRAPHCOMM_SANITIZE)
   graphcomm_program(graph_memory SOURCES memory.c)
   graphcomm_test(memory PROGRAM graph_memory RANKS 12 ENVIRONMENT ${serial})
+
+  # The sanitizer also needs more address space than any cap.
+  graphcomm_program(graph_capped SOURCES capped.c)
+  graphcomm_test(capped PROGRAM graph_capped RANKS 3 TRANSPORTS mixed ARGS 1500
+    ENVIRONMENT GRAPHCOMM_NUM_THREADS=2)
+  graphcomm_test(capped_finely PROGRAM graph_capped RANKS 2 5 TRANSPORTS shared messages ARGS 100
+    ENVIRONMENT ${serial} TIMEOUT 900 LONG)
 endif()

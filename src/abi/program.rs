@@ -5,6 +5,7 @@ use std::num::NonZero;
 
 use crate::error::Result;
 use crate::graph::Threads;
+use crate::memory;
 use crate::settings::Environment;
 
 // SAFETY: `program.c` defines these, and each may be called at any time on any thread.
@@ -31,8 +32,9 @@ fn count_without_openmp() -> usize {
     outermost.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
 }
 
-/// The threads that a build step may use now.
+/// The threads that a build step may use now. Fails if the step would lack memory even to begin.
 pub fn threads() -> Result<Threads> {
+    memory::require_headroom()?;
     let chosen = Environment::of_this_process().positive("GRAPHCOMM_NUM_THREADS")?;
     let count = match (chosen, thread_count()) {
         _ if is_in_parallel() => 1,

@@ -1,7 +1,10 @@
 //! Refuses a graph that cannot fit in memory, before any of that memory is touched. Linux would
 //! grant it all the same, and kill the process later.
 //!
-//! A rank may need far more than its even share, so what counts is the sum over a node's ranks.
+//! A rank may need far more than its even share, so what counts is the sum over the ranks that
+//! share a limit: those of a node, or of a control group on it.
+
+use std::cell::Cell;
 
 use parking_lot::Mutex;
 
@@ -14,8 +17,44 @@ const BYTES_PER_EDGE: u64 = size_of::<Edge>() as u64;
 /// Two row offsets, a global id and a pair in the map: the least that an owned vertex takes.
 const BYTES_PER_VERTEX: u64 = 40;
 
-/// The bytes of the latest need that was foreseen: on this rank, and on its node.
-static FORESEEN: Mutex<[u64; 2]> = Mutex::new([0; 2]);
+/// Only the innermost control groups with a cap are compared between ranks.
+const MOST_GROUPS: usize = 3;
+
+/// The bytes of the latest need that was foreseen, and what the ranks together then asked for.
+static FORESEEN: Mutex<(u64, Vec<Demand>)> = Mutex::new((0, Vec::new()));
+
+thread_local! {
+    static EVEN_SHARE: Cell<u64> = const { Cell::new(u64::MAX) };
+}
+
+/// A limit on this rank, and the sum of some amount over all ranks that share it.
+struct Demand {
+    holder: &'static str,
+    limit: u64,
+    sum: u64,
+}
+
+/// Collective. The node's comes first.
+fn demands(context: &Context, limits: &Limits, amount: u64) -> Result<Vec<Demand>> {
+    // The cap keeps the sums from wrapping.
+    let amount = amount.min(u64::MAX / context.size() as u64);
+    let sum = context.sum_on_node(amount)?;
+    let mut demands = vec![Demand { holder: "node", limit: limits.machine, sum }];
+    if context.sum(limits.groups.len() as u64)? == 0 {
+        return Ok(demands);
+    }
+    let groups = || limits.groups.iter().rev().take(MOST_GROUPS);
+    let mut mine = [0; 1 + MOST_GROUPS];
+    mine[0] = amount;
+    mine[1..].iter_mut().zip(groups()).for_each(|(id, group)| *id = group.id);
+    let all = context.allgather(mine)?;
+    demands.extend(groups().map(|group| {
+        let on_node = context.nodes().mates_of(context.rank()).iter().map(|&it| all[it as usize]);
+        let sum = on_node.filter(|it| it[1..].contains(&group.id)).map(|it| it[0]).sum();
+        Demand { holder: "control group", limit: group.bytes, sum }
+    }));
+    Ok(demands)
+}
 
 /// The least memory that a step takes on this rank, and what for.
 pub struct Need {
@@ -43,34 +82,30 @@ impl Need {
 
     /// Local, for a step that cannot ask what the node's other ranks need.
     pub(super) fn require_alone(&self) -> Result<()> {
-        self.require_within(Limits::now(), self.bytes)
+        self.require_within(Limits::now().alone(), &[])
     }
 
     /// Collective. A failure is the same on all ranks.
     pub fn require(&self, context: &Context) -> Result<()> {
-        context.agree(self.require_within(Limits::now(), self.on_node(context)?))
+        let limits = Limits::now();
+        context.agree(self.require_within(limits.alone(), &demands(context, &limits, self.bytes)?))
     }
 
     /// Collective. Asks now on behalf of a local step that may follow.
     pub fn foresee(&self, context: &Context) -> Result<()> {
-        *FORESEEN.lock() = [self.bytes, self.on_node(context)?];
+        let demands = demands(context, &Limits::now(), self.bytes)?;
+        *FORESEEN.lock() = (self.bytes, demands);
         Ok(())
     }
 
     /// Local. Counts the node's other ranks too, if this is the need that was last foreseen.
     pub fn require_as_foreseen(&self) -> Result<()> {
-        let [mine, together] = *FORESEEN.lock();
-        self.require_within(Limits::now(), if mine == self.bytes { together } else { self.bytes })
+        let (bytes, demands) = &*FORESEEN.lock();
+        self.require_within(Limits::now().alone(), if *bytes == self.bytes { demands } else { &[] })
     }
 
-    fn on_node(&self, context: &Context) -> Result<u64> {
-        // The cap keeps the sum from wrapping.
-        context.sum_on_node(self.bytes.min(u64::MAX / context.size() as u64))
-    }
-
-    fn require_within(&self, Limits { node, process }: Limits, together: u64) -> Result<()> {
+    fn require_within(&self, alone: u64, demands: &[Demand]) -> Result<()> {
         let Self { bytes, count, things } = *self;
-        let alone = node.min(process);
         ensure!(
             bytes <= alone,
             NoMem,
@@ -79,27 +114,32 @@ impl Need {
             bytes >> 20,
             alone >> 20
         );
-        ensure!(
-            together <= node,
-            NoMem,
-            "the graph does not fit in memory: the {things} of one node's ranks need at least {} \
-             MiB, and the node has {} MiB",
-            together >> 20,
-            node >> 20
-        );
+        for Demand { holder, limit, sum } in demands {
+            ensure!(
+                sum <= limit,
+                NoMem,
+                "the graph does not fit in memory: the {things} of one {holder}'s ranks need at \
+                 least {} MiB, and the {holder} has {} MiB",
+                sum >> 20,
+                limit >> 20
+            );
+        }
         Ok(())
     }
 }
 
-/// The bytes that this rank could have if all on its node took as many.
-pub(super) fn even_share(context: &Context) -> u64 {
-    let Limits { node, process } = Limits::now();
-    (node / context.ranks_on_node() as u64).min(process)
+/// Local, within a load that has asked for [`most_vertices`]. The bytes that this rank could have
+/// if all that share a limit with it took as many.
+pub(super) fn even_share(_: &Context) -> u64 {
+    EVEN_SHARE.get()
 }
 
 /// Collective. The most vertices that all ranks together could own.
 pub(super) fn most_vertices(context: &Context) -> Result<u64> {
-    context.allreduce(even_share(context) / BYTES_PER_VERTEX, u64::saturating_add)
+    let limits = Limits::now();
+    let shares = demands(context, &limits, 1)?.into_iter().map(|it| it.limit / it.sum);
+    EVEN_SHARE.set(shares.fold(limits.alone(), u64::min));
+    context.allreduce(EVEN_SHARE.get() / BYTES_PER_VERTEX, u64::saturating_add)
 }
 
 #[cfg(test)]
@@ -109,11 +149,12 @@ mod tests {
     #[test]
     fn one_rank_may_take_most_of_a_node_but_not_more_than_its_address_space() {
         let (need, gib) = (Need::to_trade(0, 40_000_000), 1 << 30);
-        let verdict = |node, process, together| {
-            need.require_within(Limits { node, process }, together).map_err(|it| it.to_string())
+        let verdict = |alone, sum| {
+            let node = Demand { holder: "node", limit: gib, sum };
+            need.require_within(alone, &[node]).map_err(|it| it.to_string())
         };
-        assert!(verdict(gib, gib, gib).is_ok());
-        assert!(verdict(gib, gib, gib + 1).unwrap_err().ends_with("the node has 1024 MiB"));
-        assert!(verdict(gib, gib / 2, gib).unwrap_err().ends_with("there are 512 MiB"));
+        assert!(verdict(gib, gib).is_ok());
+        assert!(verdict(gib, gib + 1).unwrap_err().ends_with("the node has 1024 MiB"));
+        assert!(verdict(gib / 2, gib).unwrap_err().ends_with("there are 512 MiB"));
     }
 }

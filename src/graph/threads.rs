@@ -8,6 +8,10 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Result;
+use crate::memory;
+
+/// A stack, and the heap that glibc maps for each thread: twice 64 MiB while it aligns it.
+const ADDRESS_SPACE_PER_THREAD: usize = 132 << 20;
 
 /// The default is the caller's thread alone.
 #[derive(Clone, Default)]
@@ -22,11 +26,16 @@ impl Threads {
         }
         let mut latest = LATEST.lock();
         if latest.count() != count {
+            if !memory::has_room_for(count.saturating_mul(ADDRESS_SPACE_PER_THREAD)) {
+                return Self::default();
+            }
             let builder = ThreadPoolBuilder::new()
                 .num_threads(count)
                 .thread_name(|index| format!("graphcomm-{index}"))
                 .start_handler(move |_| on_start());
             *latest = Self(builder.build().ok().map(Arc::new));
+            // Each takes its share of the address space now, and not once the graph has filled it.
+            latest.0.iter().for_each(|pool| drop(pool.broadcast(|_| ())));
         }
         latest.clone()
     }

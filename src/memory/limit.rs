@@ -1,32 +1,57 @@
 //! How much memory this process and its node could ever have.
 #![deny(unsafe_code)]
 
-use std::fs::read_to_string;
+use std::fs::{File, read_to_string};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
 
-/// In bytes.
-#[derive(Clone, Copy)]
+/// In bytes. Linux grants allocations beyond the machine's or a group's, and kills the process when
+/// it touches them.
 pub struct Limits {
-    /// The machine's memory with swap, or the control group's cap. Linux grants allocations beyond
-    /// it, and kills the process when it touches them.
-    pub node: u64,
+    /// With swap.
+    pub machine: u64,
+    /// The control groups around this process that have less than all around them, outermost first.
+    pub groups: Vec<Group>,
     /// The cap on this process's address space.
     pub process: u64,
 }
 
+#[derive(Clone, Copy)]
+pub struct Group {
+    /// The same for all processes of the group, even where they see it under different paths.
+    pub id: u64,
+    pub bytes: u64,
+}
+
+impl Group {
+    fn read(cap_file: PathBuf) -> Option<Self> {
+        let file = File::open(cap_file).ok()?;
+        let id = file.metadata().ok()?.ino();
+        Some(Self { id, bytes: std::io::read_to_string(file).ok()?.trim().parse().ok()? })
+    }
+}
+
 impl Limits {
     pub fn now() -> Self {
-        let machine = rustix::system::sysinfo();
-        let installed = (machine.totalram + machine.totalswap) * u64::from(machine.mem_unit);
-        let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let caps =
-            cap_files(&groups).filter_map(|file| read_to_string(file).ok()?.trim().parse().ok());
-        Self {
-            node: caps.fold(installed, u64::min),
-            process: getrlimit(Resource::As).current.unwrap_or(u64::MAX),
-        }
+        let system = rustix::system::sysinfo();
+        let machine = (system.totalram + system.totalswap) * u64::from(system.mem_unit);
+        let memberships = read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let mut groups: Vec<_> = cap_files(&memberships).filter_map(Group::read).collect();
+        groups.reverse();
+        let mut least = machine;
+        groups.retain(|group| {
+            let is_tighter = group.bytes < least;
+            least = least.min(group.bytes);
+            is_tighter
+        });
+        Self { machine, groups, process: getrlimit(Resource::As).current.unwrap_or(u64::MAX) }
+    }
+
+    /// The most that this process could have, if no other took any.
+    pub fn alone(&self) -> u64 {
+        self.groups.last().map_or(self.machine, |group| group.bytes).min(self.process)
     }
 }
 

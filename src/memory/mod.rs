@@ -1,4 +1,5 @@
-//! Allocation that reports failure, for everything whose size follows the input.
+//! Allocation that reports failure, for everything whose size follows the input. It fails a
+//! little before a capped address space is full, for the reason that `headroom` gives.
 
 mod allocator;
 mod atomics;
@@ -6,10 +7,14 @@ mod bytes;
 mod cursors;
 mod flags;
 mod fresh;
+mod headroom;
 mod limit;
 mod loan;
 mod lookahead;
 mod pool;
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
 
 use bytemuck::Zeroable;
 
@@ -20,6 +25,7 @@ pub use bytes::{Bytes, freeze};
 pub use cursors::FewCursors;
 pub use flags::nonzero_bits;
 pub use fresh::Fresh;
+pub use headroom::{has_room_for, require_headroom};
 pub use limit::Limits;
 pub use loan::Loan;
 pub use lookahead::{Picked, for_each_index, prefetch, prefetch_at, prefetch_beyond};
@@ -33,7 +39,8 @@ fn exhausted<T>(len: usize) -> Error {
 
 /// A large one costs nothing until it is touched.
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| exhausted::<T>(len))
+    let items = bytemuck::try_zeroed_vec(len).ok();
+    items.filter(|_| headroom::may_keep(len * size_of::<T>())).ok_or_else(|| exhausted::<T>(len))
 }
 
 /// [`zeroed`] for a hot path: `calloc` passes by the thread's cache of small blocks.
@@ -47,7 +54,7 @@ pub fn blank<T: Zeroable + Clone>(len: usize) -> Result<Vec<T>> {
 
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(capacity).map_err(|_| exhausted::<T>(capacity))?;
+    reserve_exact(&mut items, capacity)?;
     Ok(items)
 }
 
@@ -57,16 +64,39 @@ pub fn collect<T>(source: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(items)
 }
 
+#[inline]
 pub fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
-    items
-        .try_reserve(additional)
-        .map_err(|_| exhausted::<T>(items.len().saturating_add(additional)))
+    grow(items, additional, |items| items.try_reserve(additional).is_ok())
 }
 
+#[inline]
 pub fn reserve_exact<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
-    items
-        .try_reserve_exact(additional)
-        .map_err(|_| exhausted::<T>(items.len().saturating_add(additional)))
+    grow(items, additional, |items| items.try_reserve_exact(additional).is_ok())
+}
+
+#[inline]
+fn grow<T>(items: &mut Vec<T>, more: usize, attempt: impl Fn(&mut Vec<T>) -> bool) -> Result<()> {
+    let before = items.capacity();
+    if attempt(items) && headroom::may_keep((items.capacity() - before) * size_of::<T>()) {
+        return Ok(());
+    }
+    items.shrink_to(before);
+    Err(exhausted::<T>(items.len().saturating_add(more)))
+}
+
+/// [`reserve`] for a hash table, which the caller drops after a failure.
+pub fn reserve_entries<K: Eq + Hash, V>(
+    table: &mut HashMap<K, V, impl BuildHasher>,
+    additional: usize,
+) -> Result<()> {
+    let before = table.capacity();
+    let has_grown = table.try_reserve(additional).is_ok();
+    if has_grown
+        && headroom::may_keep(table.capacity().saturating_sub(before) * size_of::<(K, V)>())
+    {
+        return Ok(());
+    }
+    Err(exhausted::<(K, V)>(table.len().saturating_add(additional)))
 }
 
 /// The first `len` items of a reused buffer, which grows when it must and keeps no content then.

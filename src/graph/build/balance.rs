@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::input::Input;
 use crate::error::Result;
 use crate::graph::distribute::inquiry::Inquiry;
-use crate::memory::prefetch_beyond;
+use crate::memory::{self, prefetch_beyond};
 use crate::transport::Context;
 
 /// The ranks' loads then differ by about one percent.
@@ -39,7 +39,7 @@ pub fn balance(
     counts_targets: bool,
 ) -> Result<Balance> {
     let stride = load.div_ceil(SAMPLES_PER_RANK * context.size() as u64).max(1);
-    let (samples, mine) = sample(input, stride, counts_targets);
+    let (samples, mine) = context.agree(sample(input, stride, counts_targets))?;
     let [least, greatest] = context.allreduce(mine, |a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
     let firsts = cut(context, &sort_across_ranks(context, &samples)?)?;
 
@@ -57,8 +57,12 @@ pub fn balance(
 }
 
 /// One in `stride` edges and vertices, by id, and the least and the greatest id of all.
-fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<SampledId>, [u64; 2]) {
-    let mut samples = FxHashMap::<u64, u64>::default();
+fn sample(input: &Input, stride: u64, counts_targets: bool) -> Result<(Vec<SampledId>, [u64; 2])> {
+    fn tally_of(samples: &mut FxHashMap<u64, u64>, id: u64) -> Result<&mut u64> {
+        memory::reserve_entries(samples, 1)?;
+        Ok(samples.entry(id).or_default())
+    }
+    let mut samples = FxHashMap::default();
     // Whether a vertex is sampled depends on its id alone, however many edges and ranks name it.
     let threshold = u64::MAX / stride;
     let (mut least, mut greatest) = (u64::MAX, 0);
@@ -68,7 +72,7 @@ fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<SampledId>, 
         for &id in line {
             (least, greatest) = (least.min(id), greatest.max(id));
             if id.wrapping_mul(SPREAD) <= threshold {
-                *samples.entry(id).or_default() |= 1;
+                *tally_of(&mut samples, id)? |= 1;
             }
         }
     }
@@ -78,13 +82,14 @@ fn sample(input: &Input, stride: u64, counts_targets: bool) -> (Vec<SampledId>, 
         let at = stretch * stride + ((stretch + len).wrapping_mul(SPREAD) >> 32) % stride;
         if at < len {
             let edge = input.edges.get(at as usize);
-            let ends = &edge[..1 + usize::from(counts_targets)];
-            ends.iter().for_each(|&id| *samples.entry(id).or_default() += 2);
+            for &id in &edge[..1 + usize::from(counts_targets)] {
+                *tally_of(&mut samples, id)? += 2;
+            }
         }
     }
-    let mut samples: Vec<_> = samples.into_iter().map(|(id, tally)| [id, tally]).collect();
+    let mut samples = memory::collect(samples.into_iter().map(|(id, tally)| [id, tally]))?;
     samples.sort_unstable();
-    (samples, [least, greatest])
+    Ok((samples, [least, greatest]))
 }
 
 /// Collective. Each sampled id and its weight, ascending through the ranks.
@@ -94,8 +99,9 @@ fn sort_across_ranks(context: &Context, samples: &[SampledId]) -> Result<Vec<(u6
         *quantile = samples.get(samples.len() * at / QUANTILES).map_or(0, |sample| sample[0]);
     }
     let summaries = context.allgather(summary)?;
-    let quantiles = summaries.iter().flat_map(|it| it[1..].iter().map(|&id| (id, it[0])));
-    let mut quantiles: Vec<_> = quantiles.filter(|&(_, weight)| weight > 0).collect();
+    let mut quantiles = context.agree(memory::with_capacity(QUANTILES * summaries.len()))?;
+    let sampled = summaries.iter().filter(|summary| summary[0] > 0);
+    quantiles.extend(sampled.flat_map(|it| it[1..].iter().map(|&id| (id, it[0]))));
     quantiles.sort_unstable();
     let total = quantiles.iter().map(|(_, weight)| weight).sum();
     let rough = firsts(&quantiles, 0, total, context.size());
@@ -108,7 +114,9 @@ fn sort_across_ranks(context: &Context, samples: &[SampledId]) -> Result<Vec<(u6
         let edges: u64 = same.iter().map(|[_, tally]| tally / 2).sum();
         (same[0][0], edges + u64::from(same.iter().any(|[_, tally]| tally % 2 == 1)))
     };
-    Ok(arrived.chunk_by(|a, b| a[0] == b[0]).map(weigh).collect())
+    let mut weighted = context.agree(memory::with_capacity(arrived.len()))?;
+    weighted.extend(arrived.chunk_by(|a, b| a[0] == b[0]).map(weigh));
+    Ok(weighted)
 }
 
 /// Collective. The first id of each rank that gets any.
@@ -124,12 +132,13 @@ fn cut(context: &Context, weighted: &[(u64, u64)]) -> Result<Vec<Option<u64>>> {
 /// Deals out ascending ids, which follow the weight `before`, by the middle of their weight. Gives
 /// each rank that gets some, after the first of them.
 fn firsts(weighted: &[(u64, u64)], mut before: u64, total: u64, ranks: usize) -> Vec<[u64; 2]> {
-    let rank_of = |&(id, weight): &(u64, u64)| {
+    let mut firsts = Vec::<[u64; 2]>::new();
+    for &(id, weight) in weighted {
         let middle = u128::from(2 * before + weight) * ranks as u128 / u128::from(2 * total);
         before += weight;
-        [id, middle as u64]
-    };
-    let mut firsts: Vec<_> = weighted.iter().map(rank_of).collect();
-    firsts.dedup_by_key(|[_, rank]| *rank);
+        if firsts.last().is_none_or(|&[_, rank]| rank != middle as u64) {
+            firsts.push([id, middle as u64]);
+        }
+    }
     firsts
 }

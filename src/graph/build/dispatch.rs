@@ -81,12 +81,15 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Collective. The edges hold numbers. In a graph with weights, an edge without one weighs 1.
-    pub fn send(&mut self, round: &Departure) -> Result<()> {
-        match (self.numbering.owners.vertices() <= 1 << 32, self.has_weights) {
+    pub fn send(&mut self, round: &Departure) {
+        let sent = match (self.numbering.owners.vertices() <= 1 << 32, self.has_weights) {
             (true, false) => self.send_as::<1, false>(round),
             (true, true) => self.send_as::<2, true>(round),
             (false, false) => self.send_as::<2, false>(round),
             (false, true) => self.send_as::<3, true>(round),
+        };
+        if let (Err(error), Ok(_)) = (sent, &self.collector) {
+            self.collector = Err(error);
         }
     }
 
@@ -123,17 +126,13 @@ impl<'a> Dispatch<'a> {
 
         let first = self.numbering.block.start;
         let Ok(open) = collector else { return Ok(()) };
-        let collected = messages.into_iter().try_for_each(|(_, words)| {
+        messages.into_iter().try_for_each(|(_, words)| {
             let entries =
                 inbox[words].as_chunks().0.iter().map(|&it| decode::<WORDS, WEIGHTED>(it));
             open.extend::<WEIGHTED>(
                 entries.map(|([row, other], weight)| ((row - first) as usize, other, weight)),
             )
-        });
-        if let Err(error) = collected {
-            *collector = Err(error);
-        }
-        Ok(())
+        })
     }
 
     #[inline(never)]

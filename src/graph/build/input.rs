@@ -28,7 +28,6 @@ pub struct Input<'a> {
 }
 
 /// Edges that leave together, and as many weights or none.
-#[derive(Default)]
 pub(super) struct Departure {
     pub edges: Vec<Edge>,
     pub weights: Vec<f64>,
@@ -99,6 +98,12 @@ fn cut<T>(items: &mut Vec<T>, len: usize) {
 }
 
 impl Departure {
+    /// With room for rounds of up to `most` edges, so that no round has to allocate.
+    pub fn new(most: usize, has_weights: bool) -> Result<Self> {
+        let weights = memory::with_capacity(if has_weights { most } else { 0 })?;
+        Ok(Self { edges: memory::with_capacity(most)?, weights })
+    }
+
     /// Shows `dropped` the vertex of each.
     pub fn drop_loops(&mut self, mut dropped: impl FnMut(u64)) {
         let mut kept = 0;

@@ -59,7 +59,8 @@ fn send_rows(
     let (round_len, expected) = (round_len(context), graph.edges as usize / context.size());
     let mut dispatch =
         Dispatch::new(context, numbering, RowOf::Source, rows.weights.is_some(), expected);
-    let (mut round, mut row) = (Departure::default(), 0);
+    let round = Departure::new(round_len.min(len), rows.weights.is_some());
+    let (mut round, mut row) = (context.agree(round)?, 0);
     for number in 0..context.allreduce(len.div_ceil(round_len), usize::max)? {
         let part = len.min(number * round_len)..len.min((number + 1) * round_len);
         round.edges.clear();
@@ -71,7 +72,7 @@ fn send_rows(
         }));
         round.weights.clear();
         round.weights.extend_from_slice(rows.weights.as_ref().map_or(&[], |all| &all[part]));
-        dispatch.send(&round)?;
+        dispatch.send(&round);
     }
     context.agree(dispatch.into_rows(threads, Tidying::default()))
 }

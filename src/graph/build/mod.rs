@@ -110,35 +110,45 @@ impl Sending<'_> {
             IdsByNumber::Shifted(base) => (base, true),
             IdsByNumber::Listed(_) => (0, false),
         };
-        let mut is_vertex =
-            context.agree(memory::collect(std::iter::repeat_n(!has_holes, numbering.rows())))?;
         let round_len = round_len(context);
+        let room = || {
+            let [edges, vertices] = [input.edges.len(), input.vertices.len()];
+            let loops = if options.drops_loops { edges } else { 0 };
+            Ok((
+                memory::collect(std::iter::repeat_n(!has_holes, numbering.rows()))?,
+                Departure::new(round_len.min(edges), input.weights.is_some())?,
+                memory::with_capacity(round_len.min(loops.max(vertices)))?,
+            ))
+        };
+        let (mut is_vertex, mut round, mut named) = context.agree(room())?;
         let mine = [input.edges.len(), input.vertices.len()].map(|len| len.div_ceil(round_len));
         let [edge_rounds, vertex_rounds] =
             context.allreduce(mine, |a, b| [a[0].max(b[0]), a[1].max(b[1])])?;
 
-        let (mut round, mut named) = (Departure::default(), Vec::new());
+        // A failure waits for the last round, so that the ranks stay in step.
+        let mut announced = Ok(());
         for _ in 0..edge_rounds {
             input.take_round(round_len, base, &mut round);
             if options.drops_loops {
                 round.drop_loops(|number| named.push(number));
-                self.announce(&mut named, &mut is_vertex)?;
+                announced = announced.and(self.announce(&mut named, &mut is_vertex));
             }
-            outgoing.send(&round)?;
+            outgoing.send(&round);
             if let Incoming::Rows(incoming) = &mut incoming {
-                incoming.send(&round)?;
+                incoming.send(&round);
             }
         }
         let mut listed = input.vertices.chunks(round_len);
         for _ in 0..vertex_rounds {
             named.extend(listed.next().unwrap_or_default().iter().map(|id| id - base));
-            self.announce(&mut named, &mut is_vertex)?;
+            announced = announced.and(self.announce(&mut named, &mut is_vertex));
         }
         drop((input, round));
 
         let into_rows = |dispatch: Dispatch| dispatch.into_rows(threads, options.tidying);
         context.agree(
-            into_rows(outgoing)
+            announced
+                .and_then(|()| into_rows(outgoing))
                 .and_then(|rows| Ok((rows, incoming.try_map(into_rows)?, is_vertex))),
         )
     }
@@ -150,11 +160,11 @@ impl Sending<'_> {
         numbers.sort_unstable();
         numbers.dedup();
         numbers.iter().for_each(|&number| counts[owners.of(number)] += 1);
-        trade_round(self.context, numbers, &counts, |_, piece| {
+        let traded = trade_round(self.context, numbers, &counts, |_, piece| {
             let arrived = piece.bytes.as_chunks().0.iter().map(|&bytes| u64::from_ne_bytes(bytes));
             arrived.for_each(|number| is_vertex[(number - block.start) as usize] = true);
-        })?;
+        });
         numbers.clear();
-        Ok(())
+        traded
     }
 }

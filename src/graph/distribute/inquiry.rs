@@ -32,13 +32,14 @@ impl<'a> Inquiry<'a> {
             sent[rank] += 1;
             is_grouped &= std::mem::replace(&mut previous, rank) <= rank;
         }
-        let received = trade_counts(context, &sent)?.to_vec();
+        let received = trade_counts(context, &sent).map(|counts| counts.to_vec());
         let moved = if is_grouped { 0 } else { questions.len() };
         let room = || {
-            let arriving = received.iter().sum::<u64>() as usize;
-            Ok((memory::zeroed(moved)?, memory::zeroed(moved)?, memory::zeroed(arriving)?))
+            let received = received?;
+            let arrived = memory::zeroed(received.iter().sum::<u64>() as usize)?;
+            Ok((received, memory::zeroed::<u64>(moved)?, memory::zeroed::<Q>(moved)?, arrived))
         };
-        let (mut places, mut grouped, mut arrived): (Vec<u64>, Vec<Q>, _) = context.agree(room())?;
+        let (received, mut places, mut grouped, mut arrived) = context.agree(room())?;
         let mut cursors = sent.clone();
         counts_to_starts(&mut cursors, 0);
         for ((place, rank), &question) in places.iter_mut().zip(ranks()).zip(questions) {
@@ -47,7 +48,7 @@ impl<'a> Inquiry<'a> {
             grouped[*place as usize] = question;
         }
         let grouped = if is_grouped { questions } else { &grouped };
-        trade_runs(context, runs(grouped, &sent), &mut arrived)?;
+        context.agree(trade_runs(context, runs(grouped, &sent), &mut arrived))?;
         Ok((Self { context, sent, received, places }, arrived))
     }
 
@@ -61,7 +62,7 @@ impl<'a> Inquiry<'a> {
             Ok((answers?, grouped, memory::zeroed(self.places.len() * width)?))
         };
         let (answers, mut grouped, mut in_order) = self.context.agree(room())?;
-        trade_runs(self.context, runs(&answers, &received), &mut grouped)?;
+        self.context.agree(trade_runs(self.context, runs(&answers, &received), &mut grouped))?;
         if self.places.is_empty() {
             return Ok(grouped);
         }

@@ -23,7 +23,8 @@ pub(in crate::graph) fn round_len(context: &Context) -> usize {
 }
 
 /// Collective. Sends each rank its run of `stage`, and shows `consume` the pieces that arrive, with
-/// their source. Those of one source come in order, and may end within a record.
+/// their source. Those of one source come in order, and may end within a record. A
+/// failure may be this rank's alone, and the round ends on all ranks even so.
 pub(in crate::graph) fn trade_round<Record: Pod>(
     context: &Context,
     stage: &[Record],
@@ -136,7 +137,7 @@ impl Redistribution<'_> {
     #[inline(never)]
     fn count<const KEY: usize>(&self, edges: &[Edge]) -> Result<LaneCounts> {
         let (vertices, find) = (self.owners.vertices(), self.owners.finder());
-        let (mut tally, mut largest) = (vec![[0; LANES]; self.context.size()], 0);
+        let (mut tally, mut largest) = (memory::zeroed::<[u32; LANES]>(self.context.size())?, 0);
         let mut owner_of = |edge: &Edge| {
             largest = largest.max(edge[0].max(edge[1]));
             find(edge[KEY])

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Class, Error, Result};
+use crate::error::Result;
 use crate::graph::{Threads, unknown_vertex};
 use crate::memory::{self, prefetch_beyond};
 
@@ -51,10 +51,6 @@ pub struct Census {
     pub fits_array: bool,
 }
 
-pub fn no_room_for_ghosts<E>(_: E) -> Error {
-    Class::NoMem.because("out of memory: cannot list the ghosts")
-}
-
 impl Census {
     /// `rows` is the number of vertices that the edges belong to.
     pub fn take(
@@ -98,7 +94,7 @@ impl Census {
         let mut table = FxHashMap::<u64, u8>::default();
         let mut outsiders = Outsiders::new();
         for batch in edges.iter().flat_map(|ids| ids.chunks(BATCH)) {
-            table.try_reserve(BATCH).map_err(no_room_for_ghosts)?;
+            memory::reserve_entries(&mut table, BATCH)?;
             for &(_, id) in outsiders.sift(block, batch) {
                 let count = table.entry(id).or_default();
                 *count = count.saturating_add(1);

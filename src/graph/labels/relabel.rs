@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::census::{BATCH, Census, Outsiders, lie_within, no_room_for_ghosts};
+use super::census::{BATCH, Census, Outsiders, lie_within};
 use crate::error::Result;
 use crate::graph::distribute::ownership::leading_block;
 use crate::graph::rows::counting_sort::counting_sort;
@@ -43,7 +43,7 @@ impl Labels {
             LabelStore::Array(indices)
         } else {
             let mut table = FxHashMap::default();
-            table.try_reserve(scattered.len() + ghost_ids.len()).map_err(no_room_for_ghosts)?;
+            memory::reserve_entries(&mut table, scattered.len() + ghost_ids.len())?;
             table.extend(numbered);
             LabelStore::Hashed(table)
         };

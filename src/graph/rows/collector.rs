@@ -78,6 +78,7 @@ impl Collector {
         }
         grow(&mut self.words)?;
         self.weights.as_mut().map_or(Ok(()), grow)?;
+        memory::reserve(&mut self.bucket_of_block, 1)?;
         self.bucket_of_block.push(bucket);
         Ok(self.words.len() - BLOCK)
     }
