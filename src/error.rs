@@ -21,6 +21,8 @@ pub enum Class {
     Rank,
     Request,
     Root,
+    /// A message was shorter than its room, and fills the start of it.
+    Short,
     Topology,
     Truncate,
     Type,
@@ -42,6 +44,11 @@ pub struct Error(Box<(Class, String)>);
 impl Error {
     pub fn class(&self) -> Class {
         self.0.0
+    }
+
+    /// This error, unless it is only [`Class::Short`].
+    pub fn or_graver(self, later: Self) -> Self {
+        if self.class() == Class::Short && later.class() != Class::Short { later } else { self }
     }
 
     /// Says where the failure happened, in front of its cause.

@@ -21,7 +21,9 @@ mod reduction;
 mod topology;
 mod two_sided;
 
-mod transport;
+mod comm;
+mod link;
+mod schedule;
 
 #[allow(unsafe_code)]
 mod mpi;

@@ -5,11 +5,11 @@ use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use crate::comm::Context;
 use crate::diagnostics::{self, profile};
 use crate::error::{Class, Error, Result};
 use crate::mpi::{Comm, SUCCESS, error_code};
 use crate::stderr;
-use crate::transport::Context;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();

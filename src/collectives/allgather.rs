@@ -1,149 +1,161 @@
-//! Allgather, straight between the users' buffers where they are dense.
+//! Allgather and allgatherv, straight between the users' buffers where they are dense.
 
-use std::ops::Range;
-
-use super::Pattern;
-use super::allgather_schedule::{Swap, Transfer};
-use super::tuning::{SEGMENTS_IN_FLIGHT, WINDOW_BYTES};
+use super::allreduce::allreduce_short;
 use super::window::{Packer, Unpacker, cut};
+use super::{Allgather, Call, allgather_builders as builders};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::memory::{Bytes, Loan};
-use crate::mpi::{Elements, ElementsMut};
-use crate::transport::Context;
+use crate::mpi::{BlocksMut, Elements, ElementsMut};
+use crate::reduction::Operands;
+use crate::schedule::{Builder, Key, Operator, Region, choice};
 
-/// `all` has a block of `block_count` elements for each rank. `own` packs to as many bytes as a
-/// block, and is `None` if it is already in its place. For `pattern`, see `best_pattern`.
+/// `all` has a block of `count` elements for each rank. `own` packs to as many bytes as a block,
+/// and is `None` if it is already in its place.
 #[inline(always)]
 pub fn allgather(
     context: &Context,
-    pattern: Option<Pattern>,
-    mut own: Option<Elements>,
-    mut all: ElementsMut,
-    block_count: usize,
-) -> Result<()> {
-    if all.packed_len() == 0 {
-        return Ok(());
-    }
-    all.datatype().require_packable(&context.comm)?;
-    own.iter().try_for_each(|own| own.datatype().require_packable(&context.comm))?;
-
-    let Some(pattern) = pattern else { return by_node(context, own, all, block_count) };
-    // A ring that goes node by node enters each once.
-    let nodes = (pattern == Pattern::Ring && context.has_two_levels()).then(|| context.nodes());
-    let renamed = |transfer: Transfer| match nodes {
-        Some(nodes) => {
-            let block = nodes.rank_at(transfer.blocks.start);
-            Transfer { peer: nodes.rank_at(transfer.peer), blocks: block..block + 1 }
-        }
-        None => transfer,
-    };
-    let mut outcome = Ok(());
-    let mut take = |Swap { send, receive }| {
-        let (send, receive) = (renamed(send), renamed(receive));
-        let elements = |blocks: Range<usize>| blocks.start * block_count..blocks.end * block_count;
-        let [sent, received] = all.two_slices([elements(send.blocks), elements(receive.blocks)]);
-        let (outgoing, kept) = match own.take() {
-            Some(own) => (own, Some(sent)),
-            None => (sent.into_elements(), None),
-        };
-        let done = trade(context, [send.peer, receive.peer], outgoing, received, kept);
-        if outcome.is_ok() {
-            outcome = done;
-        }
-    };
-    match context.size() {
-        1 => take(Swap { send: Transfer { peer: 0, blocks: 0..1 }, ..Swap::default() }),
-        size => {
-            let place = nodes.map_or(context.rank(), |nodes| nodes.position_of(context.rank()));
-            pattern.for_each_step(size, place, take);
-        }
-    }
-    outcome
-}
-
-fn by_node(
-    context: &Context,
+    algorithm: Allgather,
     own: Option<Elements>,
     mut all: ElementsMut,
     count: usize,
 ) -> Result<()> {
-    let (comm, place_of) = (&context.comm, |rank: usize| rank * count..(rank + 1) * count);
-    let own = own.unwrap_or(all.as_elements().slice(place_of(context.rank())));
-    let mut packed = Loan::new(own.packed_len())?;
-    own.pack(comm, &mut packed)?;
-    context.gather_blocks(&packed, &mut |rank, block| {
-        all.slice_mut(place_of(rank)).unpack(comm, block)
+    if all.packed_len() == 0 {
+        return Ok(());
+    }
+    if algorithm != Allgather::Ring
+        && let Some(own) = own.map_or(Some(None), |own| own.as_bytes().map(Some))
+        && let Some(all) = all.as_bytes_mut()
+    {
+        return gather_bytes(context, algorithm, own, all);
+    }
+    gather_blocks(context, algorithm, own, &mut BlocksMut::of(&mut all, count))
+}
+
+/// [`allgather`] with a count and a place for each rank's block.
+pub fn allgatherv(context: &Context, own: Option<Elements>, all: &mut BlocksMut) -> Result<()> {
+    let (longest, total) = (longest_block(all), all.as_blocks().packed_len()?);
+    let algorithm = match choice::pads_allgatherv(&context.layout, longest, total) {
+        true => choice::allgather(&context.layout, longest),
+        false => Allgather::Ring,
+    };
+    if total == 0 { Ok(()) } else { gather_blocks(context, algorithm, own, all) }
+}
+
+fn longest_block(all: &BlocksMut) -> usize {
+    all.as_blocks().iter().map(|block| block.1.packed_len()).max().unwrap_or(0)
+}
+
+/// With any algorithm but the ring. Every block has one length, which is not 0.
+#[inline(always)]
+pub(super) fn gather_bytes(
+    context: &Context,
+    algorithm: Allgather,
+    own: Option<&Bytes>,
+    all: &mut Bytes,
+) -> Result<()> {
+    let (layout, total, is_in_place) = (&context.layout, all.len(), own.is_none());
+    if algorithm == Allgather::Merged {
+        return merge(context, own, all);
+    }
+    let is_doubling = algorithm == Allgather::Doubling;
+    let build = |builder: &mut Builder| {
+        let build = if is_doubling { builders::doubling } else { builders::two_hops };
+        build(builder, layout, is_in_place, total / layout.size);
+    };
+    let key = Key::new(Call::Allgather as u8, [is_in_place, is_doubling, false], 0, total, [0; 2]);
+    context.run(key, &build, own.unwrap_or_default(), all, Operator::NONE)
+}
+
+fn merge(context: &Context, own: Option<&Bytes>, all: &mut Bytes) -> Result<()> {
+    let (mut merged, len) = (Loan::new(all.len())?, all.len() / context.size());
+    let place = context.rank() * len..(context.rank() + 1) * len;
+    merged.fill(0);
+    own.unwrap_or(&all[place.clone()]).copy_to(&mut merged[place]);
+    merge_bits(context, &mut merged).map(|()| all.copy_from(Bytes::of(&merged)))
+}
+
+/// Collective. Sets each bit that any rank has set.
+pub(super) fn merge_bits(context: &Context, bytes: &mut [u8]) -> Result<()> {
+    let apply = |operands: Operands| {
+        operands.combine::<u8, 32>(|left, right| left | right);
+        Ok(())
+    };
+    allreduce_short(context, false, Bytes::of_mut(bytes), Operator { apply: &apply, grain: 1 })
+}
+
+#[inline(never)]
+fn gather_blocks(
+    context: &Context,
+    algorithm: Allgather,
+    own: Option<Elements>,
+    all: &mut BlocksMut,
+) -> Result<()> {
+    let (comm, rank) = (&context.comm, context.rank());
+    all.as_blocks().require_packable(comm)?;
+    own.iter().try_for_each(|own| own.datatype().require_packable(comm))?;
+    if algorithm == Allgather::Ring {
+        return ring(context, own, all);
+    }
+    // Short blocks are packed side by side, each padded to the longest.
+    let len = longest_block(all);
+    let mut packed = Loan::new(len * context.size())?;
+    let (sent, place) =
+        (own.unwrap_or(all.as_blocks().block(rank)), &mut packed[rank * len..][..len]);
+    let (block, padding) = place.split_at_mut(sent.packed_len());
+    sent.pack(comm, block)?;
+    padding.fill(0);
+    gather_bytes(context, algorithm, None, Bytes::of_mut(&mut packed))?;
+    all.iter_mut().try_for_each(|(source, mut block)| {
+        block.unpack(comm, &packed[source * len..][..block.packed_len()])
     })
 }
 
-/// Sends and receives window by window. What goes out is also copied to `kept`, while it is in
-/// the cache. Nothing is sent to the rank itself.
-#[inline(always)]
-fn trade(
-    context: &Context,
-    [destination, source]: [usize; 2],
-    outgoing: Elements,
-    mut incoming: ElementsMut,
-    mut kept: Option<ElementsMut>,
-) -> Result<()> {
-    let comm = &context.comm;
-    let (out_len, in_len) = (outgoing.packed_len(), incoming.packed_len());
-    if let (Some(bytes), Some(room)) = (outgoing.as_bytes(), incoming.as_bytes_mut())
-        && let Some(kept) = kept.as_mut().map_or(Some(None), |kept| kept.as_bytes_mut().map(Some))
-        && out_len == in_len
-        && destination != comm.rank
-    {
-        return trade_dense(context, (destination, bytes), (source, room), kept);
-    }
-    let (mut packer, mut unpacker, mut keeper) =
-        (Packer::default(), Unpacker::default(), Unpacker::default());
-    let outcomes = cut(out_len.max(in_len), WINDOW_BYTES).map(|window| {
-        let within = |len: usize| window.start.min(len)..window.end.min(len);
-        let bytes = packer.read(comm, outgoing, within(out_len))?;
-        let send = (!bytes.is_empty() && destination != comm.rank).then_some((destination, bytes));
-        let traded = unpacker.write(comm, &mut incoming, within(in_len), |room| {
-            match (send, room.is_empty()) {
-                (Some(send), false) => context.trade(send, (source, room)),
-                (Some((destination, bytes)), true) => context.send(destination, bytes),
-                (None, false) => context.receive(source, room),
-                (None, true) => Ok(()),
-            }
-        });
-        let Some(kept) = &mut kept else { return traded };
-        traded.and(keeper.write(comm, kept, within(out_len), |room| {
-            room.copy_from(bytes);
-            Ok(())
-        }))
-    });
-    outcomes.fold(Ok(()), Result::and)
-}
-
-/// [`trade`] of equally many bytes each way, where nothing needs packing.
-#[inline(always)]
-fn trade_dense(
-    context: &Context,
-    (destination, bytes): (usize, &Bytes),
-    (source, room): (usize, &mut Bytes),
-    mut kept: Option<&mut Bytes>,
-) -> Result<()> {
-    if bytes.len() <= WINDOW_BYTES {
-        let traded = context.trade((destination, bytes), (source, room));
-        kept.into_iter().for_each(|kept| kept.copy_from(bytes));
-        return traded;
-    }
-    let batch =
-        WINDOW_BYTES * if context.shares_memory_with(source) { 1 } else { SEGMENTS_IN_FLIGHT };
-    let trade_batch = |bytes: &Bytes, room: &mut Bytes| {
-        let mut step = context.step();
-        let (inward, outward) = (step.link(source), step.link(destination).keeping_to_ring());
-        room.chunks_mut(WINDOW_BYTES).try_for_each(|it| step.receive(inward, it).map(drop))?;
-        bytes.chunks(WINDOW_BYTES).try_for_each(|it| step.send(outward, it))?;
-        step.finish()
+/// In each round a rank passes the block that it got last to the next rank.
+fn ring(context: &Context, mut own: Option<Elements>, all: &mut BlocksMut) -> Result<()> {
+    let (comm, layout, size) = (&context.comm, &context.layout, context.size());
+    // A ring that goes node by node enters each once.
+    let nodes = layout.has_two_levels.then_some(&layout.nodes);
+    let position = nodes.map_or(layout.rank, |nodes| nodes.position_of(layout.rank));
+    let before = |distance| {
+        let position = (position + size - distance) % size;
+        nodes.map_or(position, |nodes| nodes.rank_at(position))
     };
-    let outcomes = bytes.chunks(batch).zip(room.chunks_mut(batch)).map(|(bytes, room)| {
-        let traded = trade_batch(bytes, room);
-        kept.iter_mut().for_each(|kept| Bytes::cut(kept, bytes.len()).copy_from(bytes));
-        traded
-    });
-    outcomes.fold(Ok(()), Result::and)
+    let shift = |sent: &Bytes, room: &mut Bytes| {
+        let lens = [sent.len(), room.len()];
+        let build = |builder: &mut Builder| {
+            let [sent, room] = [Region::Input.at(0..lens[0]), Region::Output.at(0..lens[1])];
+            (room.len > 0).then(|| builder.receive(before(1), room));
+            (sent.len > 0).then(|| builder.send(before(size - 1), sent));
+        };
+        let key = Key::new(Call::Shift as u8, [false; 3], 0, 0, lens.map(|len| len as u64));
+        context.run(key, &build, sent, room, Operator::NONE)
+    };
+    let mut outcome = Ok(());
+    // A single rank makes one round too, which only puts its own block in place.
+    for round in 0..(size - 1).max(1) {
+        let (held, mut incoming) = all.pair(before(round), (size > 1).then(|| before(round + 1)));
+        let (outgoing, mut place) = match own.take() {
+            Some(own) => (own, Some(held)),
+            None => (held.into_elements(), None),
+        };
+        let (out_len, in_len) = (outgoing.packed_len(), incoming.packed_len());
+        let (mut packer, mut unpacker, mut placer) =
+            (Packer::default(), Unpacker::default(), Unpacker::default());
+        let outcomes = cut(out_len.max(in_len), choice::ring_window(layout)).map(|window| {
+            let within = |len: usize| window.start.min(len)..window.end.min(len);
+            let bytes = packer.read(comm, outgoing, within(out_len))?;
+            let shifted = unpacker.write(comm, &mut incoming, within(in_len), |room| {
+                if size > 1 { shift(bytes, room) } else { Ok(()) }
+            });
+            // The rank's own block is copied while it is in the cache.
+            let Some(place) = &mut place else { return shifted };
+            shifted.and(placer.write(comm, place, within(out_len), |room| {
+                room.copy_from(bytes);
+                Ok(())
+            }))
+        });
+        outcome = outcomes.fold(outcome, Result::and);
+    }
+    outcome
 }

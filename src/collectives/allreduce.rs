@@ -1,155 +1,245 @@
-//! Allreduce. Each operand is combined in one order, so every rank gets the same bits.
+//! Allreduce and barrier. Each operand is combined in one order, so every rank gets the same bits.
 
-use std::ops::Range;
-
-use super::window::{Packer, Unpacker, cut};
+use super::Call;
+use super::window::reduce_in_windows;
+use crate::comm::Context;
 use crate::error::Result;
-use crate::memory::{Bytes, Loan};
+use crate::memory::Bytes;
 use crate::mpi::{Elements, ElementsMut};
-use crate::reduction::Reduction;
-use crate::transport::{Context, Core, Team};
-
-/// Up to here, few rounds matter more than few bytes.
-const MOST_BYTES_FOLDED: usize = 8 << 10;
-/// A window leaves each rank a worthwhile part, within these bounds.
-const BYTES_A_RANK: usize = 32 << 10;
-const WINDOW_BYTES: Range<usize> = 256 << 10..2 << 20;
+use crate::reduction::{Operands, Reduction};
+use crate::schedule::{Builder, Key, Layout, Operator, Region, Span, choice};
 
 /// Collective. Without `own`, this rank's operand is in `results`.
-#[inline]
+#[inline(always)]
 pub fn allreduce(
     context: &Context,
     reduction: &Reduction,
     own: Option<Elements>,
-    mut results: ElementsMut,
+    results: ElementsMut,
 ) -> Result<()> {
-    let (comm, len) = (&context.comm, results.packed_len());
+    let (comm, layout, commutes) = (&context.comm, &context.layout, reduction.is_commutative);
     reduction.require_applicable(comm)?;
-    results.datatype().require_packable(comm)?;
-    if len > MOST_BYTES_FOLDED {
-        return in_windows(context, reduction, own, results);
-    }
-    if len == 0 {
-        return Ok(());
-    }
-    let mut total = Loan::new(len)?;
-    own.unwrap_or(results.as_elements()).pack(comm, &mut total)?;
-    context.fold_short(&mut total, reduction.is_commutative, &mut |left, right| {
-        reduction.append(comm, Bytes::of_mut(left), Bytes::of(right))
-    })?;
-    results.unpack(comm, &total)
+    let apply = |operands: Operands| reduction.apply(comm, operands);
+    let (grain, window) = (reduction.grain(), choice::allreduce_window(layout));
+    reduce_in_windows(comm, own, Some(results), (window, grain), |own, total| {
+        let (len, is_in_place) = (total.len(), own.is_none());
+        let key = Key::new(
+            Call::Allreduce as u8,
+            [is_in_place, commutes, false],
+            0,
+            len,
+            [grain as u64, 0],
+        );
+        let build =
+            |builder: &mut Builder| build(builder, layout, commutes, is_in_place, len, grain);
+        context.run(key, &build, own.unwrap_or_default(), total, Operator { apply: &apply, grain })
+    })
 }
 
-fn in_windows(
+/// Collective. An allreduce of nothing.
+#[inline]
+pub fn barrier(context: &Context) -> Result<()> {
+    allreduce_short(context, false, <_>::default(), Operator::NONE)
+}
+
+/// Collective, or with `is_on_node` among the ranks of each node. The operator commutes.
+#[inline]
+pub(super) fn allreduce_short(
     context: &Context,
-    reduction: &Reduction,
-    own: Option<Elements>,
-    mut results: ElementsMut,
+    is_on_node: bool,
+    total: &mut Bytes,
+    operator: Operator,
 ) -> Result<()> {
-    let (comm, nodes, grain) = (&context.comm, context.nodes(), reduction.grain());
-    // The first halvings move the most, so they should stay within a node.
-    let by_node = reduction.is_commutative && context.has_two_levels();
-    let team = Team {
-        len: context.size(),
-        own: if by_node { nodes.position_of(context.rank()) } else { context.rank() },
-        rank_at: |index| if by_node { nodes.rank_at(index) } else { index },
+    let (layout, len) = (&context.layout, total.len());
+    let build = |builder: &mut Builder| {
+        let mut total = Total::new(builder, true, len);
+        if is_on_node {
+            total.double(&Team::of_node(layout))
+        } else {
+            total.double_all(layout, true)
+        }
+        total.finish();
     };
-    let halving = Halving { context, reduction, team };
-    let most = (BYTES_A_RANK * context.size()).clamp(WINDOW_BYTES.start, WINDOW_BYTES.end);
-    let (mut packer, mut unpacker) = (Packer::default(), Unpacker::default());
-    let outcomes =
-        cut(results.packed_len(), (most / grain).max(1) * grain).map(|window| match own {
-            Some(own) => {
-                let own = packer.read(comm, own, window.clone())?;
-                unpacker.write(comm, &mut results, window, |total| halving.run(Some(own), total))
-            }
-            None if results.datatype().dense => {
-                unpacker.write(comm, &mut results, window, |total| halving.run(None, total))
-            }
-            None => {
-                let mut own = Loan::new(window.len())?;
-                packer.read(comm, results.as_elements(), window.clone())?.copy_to(&mut own);
-                unpacker.write(comm, &mut results, window, |total| {
-                    halving.run(Some(Bytes::of(&own)), total)
-                })
+    let key = Key::new(Call::ShortAllreduce as u8, [is_on_node, false, false], 0, len, [0; 2]);
+    context.run(key, &build, <_>::default(), total, operator)
+}
+
+pub(super) fn build(
+    builder: &mut Builder,
+    layout: &Layout,
+    commutes: bool,
+    is_in_place: bool,
+    len: usize,
+    grain: usize,
+) {
+    let mut total = Total::new(builder, is_in_place, len);
+    if !choice::allreduce_halves(layout, len) {
+        total.double_all(layout, commutes);
+    } else if commutes && layout.has_two_levels {
+        // The first halvings move the most, so they should stay within a node.
+        let own = layout.nodes.position_of(layout.rank);
+        total.halve(&Team { len: layout.size, own, rank_at: |at| layout.nodes.rank_at(at) }, grain);
+    } else {
+        total.halve(&Team { len: layout.size, own: layout.rank, rank_at: |rank| rank }, grain);
+    }
+    total.finish();
+}
+
+/// Ranks that work together, in the order of their operands.
+struct Team<F> {
+    len: usize,
+    /// This rank's index.
+    own: usize,
+    rank_at: F,
+}
+
+impl Team<()> {
+    fn of_node(layout: &Layout) -> Team<impl Fn(usize) -> usize> {
+        let mates = layout.nodes.mates_of(layout.rank);
+        let own = mates.partition_point(|&mate| (mate as usize) < layout.rank);
+        Team { len: mates.len(), own, rank_at: |index: usize| mates[index] as usize }
+    }
+}
+
+/// Writes the steps that take this rank's operand to the total.
+struct Total<'b> {
+    builder: &'b mut Builder,
+    /// Where the partial result is.
+    partial: Span,
+    output: Span,
+}
+
+impl<'b> Total<'b> {
+    fn new(builder: &'b mut Builder, is_in_place: bool, len: usize) -> Self {
+        let region = if is_in_place { Region::Output } else { Region::Input };
+        Self { builder, partial: region.at(0..len), output: Region::Output.at(0..len) }
+    }
+
+    fn finish(self) {
+        self.builder.copy(self.partial, self.output);
+    }
+
+    fn append_from(&mut self, ranks: impl Iterator<Item = usize>) {
+        let operands: Vec<_> =
+            ranks.map(|rank| self.builder.expect(rank, self.output.len)).collect();
+        for &operand in &operands {
+            self.builder.reduce(self.partial, operand, self.output);
+            self.partial = self.output;
+        }
+        self.builder.wait();
+    }
+
+    fn send_to(&mut self, ranks: impl Iterator<Item = usize>) {
+        ranks.for_each(|rank| self.builder.send(rank, self.partial));
+        self.builder.wait();
+    }
+
+    /// Sends the partial result to a rank that answers with the total.
+    fn leave_to(&mut self, rank: usize) {
+        self.send_to([rank].into_iter());
+        self.builder.receive(rank, self.output);
+        self.builder.wait();
+        self.partial = self.output;
+    }
+
+    /// Runs `body` on the largest power of two of a team's members. Each of the rest goes through
+    /// its left neighbour.
+    fn among_power_of_two(
+        &mut self,
+        team: &Team<impl Fn(usize) -> usize>,
+        body: impl FnOnce(&mut Self, &Team<&dyn Fn(usize) -> usize>),
+    ) {
+        let len = 1 << team.len.ilog2();
+        let (pairs, rank_at) = (team.len - len, &team.rank_at);
+        let is_paired = team.own < 2 * pairs;
+        if is_paired && team.own % 2 == 1 {
+            return self.leave_to(rank_at(team.own - 1));
+        }
+        let neighbor = is_paired.then(|| rank_at(team.own + 1));
+        let own = if is_paired { team.own / 2 } else { team.own - pairs };
+        self.append_from(neighbor.into_iter());
+        body(self, &Team { len, own, rank_at: &|index| rank_at(index + index.min(pairs)) });
+        self.send_to(neighbor.into_iter());
+    }
+
+    /// On two levels, up a tree of fours to each node's leader, and down again.
+    fn double_all(&mut self, layout: &Layout, commutes: bool) {
+        if !commutes || !layout.has_two_levels {
+            return self.double(&Team { len: layout.size, own: layout.rank, rank_at: |rank| rank });
+        }
+        let (nodes, node) = (&layout.nodes, Team::of_node(layout));
+        let count = choice::Shape::Fours.child_count(node.len, node.own);
+        let child = |index| (node.rank_at)(choice::Shape::Fours.child(node.len, node.own, index));
+        self.append_from((0..count).map(child));
+        if node.own == 0 {
+            let rank_at = |node| nodes.members(node)[0] as usize;
+            self.double(&Team { len: nodes.count(), own: nodes.node_of(layout.rank), rank_at });
+        } else {
+            self.leave_to((node.rank_at)(choice::Shape::Fours.parent(node.len, node.own)));
+        }
+        self.send_to((0..count).rev().map(child));
+    }
+
+    /// Recursive doubling: ever larger groups, whose members all hold their group's result.
+    fn double(&mut self, team: &Team<impl Fn(usize) -> usize>) {
+        self.among_power_of_two(team, |total, team| {
+            let mut stride = 1;
+            while stride < team.len {
+                let radix = choice::allreduce_radix(total.output.len).min(team.len / stride);
+                let (own, first) = (team.own / stride % radix, team.own & !((radix - 1) * stride));
+                total.share(
+                    own,
+                    &Vec::from_iter((0..radix).map(|i| (team.rank_at)(first + i * stride))),
+                );
+                stride *= radix;
             }
         });
-    outcomes.fold(Ok(()), Result::and)
-}
-
-/// Partners ever further apart each take over half of what they have, and then the results go
-/// back the same way.
-struct Halving<'a, F> {
-    context: &'a Context,
-    reduction: &'a Reduction,
-    team: Team<F>,
-}
-
-impl<F: Fn(usize) -> usize> Halving<'_, F> {
-    /// Without `own`, that operand lies in `total`.
-    fn run(&self, mut own: Option<&Bytes>, total: &mut Bytes) -> Result<()> {
-        let (context, team, core) = (self.context, &self.team, Core::of(self.team.len));
-        let Some(index) = core.index_of(team.own) else {
-            let guardian = (team.rank_at)(team.own - 1);
-            return context
-                .send(guardian, own.unwrap_or(total))
-                .and(context.receive(guardian, total));
-        };
-        let ward = core.has_ward(index).then(|| (team.rank_at)(team.own + 1));
-        let mut outcome = Ok(());
-        if let Some(ward) = ward {
-            let mut theirs = Loan::new(total.len())?;
-            outcome = context.receive(ward, Bytes::of_mut(&mut theirs));
-            outcome = outcome.and(self.join(own.take(), total, Bytes::of(&theirs), true));
-        }
-        outcome = outcome.and(self.halve(core, index, 1, own, total));
-        ward.map_or(Ok(()), |ward| context.send(ward, total)).and(outcome)
     }
 
-    fn halve(
-        &self,
-        core: Core,
-        index: usize,
-        stride: usize,
-        own: Option<&Bytes>,
-        total: &mut Bytes,
-    ) -> Result<()> {
-        if stride == core.len {
-            own.into_iter().for_each(|own| total.copy_from(own));
-            return Ok(());
+    /// Each of these ranks, of which this is number `own`, combines the partial results of all.
+    fn share(&mut self, own: usize, ranks: &[usize]) {
+        let (builder, sent, len) = (&mut *self.builder, self.partial, self.output.len);
+        let operand = |(i, &rank)| if i == own { sent } else { builder.expect(rank, len) };
+        let operands: Vec<_> = ranks.iter().enumerate().map(operand).collect();
+        (1..ranks.len()).for_each(|turn| builder.send(ranks[(own + turn) % ranks.len()], sent));
+        let result = if sent == self.output { Region::Scratch.at(0..len) } else { self.output };
+        let mut left = operands[0];
+        for &right in &operands[1..] {
+            if left.region == Region::Message && right.region == Region::Message {
+                builder.copy(std::mem::replace(&mut left, result), result);
+            }
+            builder.reduce(std::mem::replace(&mut left, result), right, result);
         }
-        let (peer, comes_first) =
-            ((self.team.rank_at)(core.member_at(index ^ stride)), index & stride == 0);
-        let middle = total.len() / self.reduction.grain() / 2 * self.reduction.grain();
-        let (lower, upper) = total.split_at_mut(middle);
-        let (kept, given) = if comes_first { (lower, upper) } else { (upper, lower) };
-        let own = own.map(|own| [&own[..middle], &own[middle..]]);
-        let [own_kept, own_given] = [!comes_first, comes_first]
-            .map(|is_upper| own.map(|halves| halves[usize::from(is_upper)]));
-
-        let mut theirs = Loan::new(kept.len())?;
-        let traded = self
-            .context
-            .trade((peer, own_given.unwrap_or(given)), (peer, Bytes::of_mut(&mut theirs)));
-        let joined = self.join(own_kept, kept, Bytes::of(&theirs), comes_first);
-        drop(theirs);
-        let deeper = self.halve(core, index, 2 * stride, None, kept);
-        traded.and(joined).and(deeper).and(self.context.trade((peer, kept), (peer, given)))
+        builder.wait();
+        self.partial = result;
     }
 
-    fn join(
-        &self,
-        own: Option<&Bytes>,
-        total: &mut Bytes,
-        theirs: &Bytes,
-        comes_first: bool,
-    ) -> Result<()> {
-        let (comm, reduction) = (&self.context.comm, self.reduction);
-        match (own, comes_first) {
-            (Some(own), true) => reduction.combine(comm, own, theirs, total),
-            (Some(own), false) => reduction.combine(comm, theirs, own, total),
-            (None, true) => reduction.append(comm, total, theirs),
-            (None, false) => reduction.prepend(comm, theirs, total),
-        }
+    /// Partners ever further apart each take over half of what they have, and then the results go
+    /// back the same way.
+    fn halve(&mut self, team: &Team<impl Fn(usize) -> usize>, grain: usize) {
+        self.among_power_of_two(team, |Self { builder, partial, output }, team| {
+            let (mut kept, mut trades) = (0..output.len, Vec::new());
+            for stride in (0..team.len.ilog2()).map(|round| 1 << round) {
+                let (peer, comes_first) =
+                    ((team.rank_at)(team.own ^ stride), team.own & stride == 0);
+                let middle = kept.start + kept.len() / grain / 2 * grain;
+                let (lower, upper) = (kept.start..middle, middle..kept.end);
+                let given;
+                (kept, given) = if comes_first { (lower, upper) } else { (upper, lower) };
+                let (ours, theirs) =
+                    (partial.slice(kept.clone()), builder.expect(peer, kept.len()));
+                builder.send(peer, partial.slice(given.clone()));
+                let [left, right] = if comes_first { [ours, theirs] } else { [theirs, ours] };
+                builder.reduce(left, right, output.slice(kept.clone()));
+                builder.wait();
+                *partial = *output;
+                trades.push((peer, output.slice(kept.clone()), output.slice(given)));
+            }
+            for (peer, kept, given) in trades.into_iter().rev() {
+                builder.receive(peer, given);
+                builder.send(peer, kept);
+                builder.wait();
+            }
+        });
     }
 }

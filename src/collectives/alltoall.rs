@@ -1,68 +1,127 @@
 //! All-to-all: a block from each rank to each.
 
+use crate::comm::Context;
 use crate::error::Result;
-use crate::memory::Bytes;
-use crate::mpi::{Blocks, BlocksMut};
-use crate::transport::{Carriage, Context, exchange_blocks, require_length};
+use crate::link::require_length;
+use crate::memory::{self, Bytes, Loan};
+use crate::mpi::{Blocks, BlocksMut, PrivateComm, ReceiveBlocks, SendBlocks};
+use crate::schedule::Exchange;
 
 /// Collective. Without `send`, the blocks to be overwritten are the ones sent.
-#[inline]
+#[inline(always)]
 pub fn alltoall(context: &Context, send: Option<&Blocks>, receive: &mut BlocksMut) -> Result<()> {
-    exchange_blocks(&context.comm, &Everyone(context), send, receive, false)
+    with_dense_blocks(&context.comm, send, receive, |send, receive| {
+        if context.layout.grid.is_flat() {
+            in_one_hop(context, send, receive)
+        } else {
+            in_two_hops(context, send, receive)
+        }
+    })
 }
 
-/// Its sends and its rooms are one for each rank, in order.
-struct Everyone<'c>(&'c Context);
-
-fn both<T>(mut items: impl Iterator<Item = T>) -> [T; 2] {
-    [(); 2].map(|()| items.next().expect("each rank has one"))
+#[inline(never)]
+fn in_one_hop(context: &Context, send: &SendBlocks, receive: &mut ReceiveBlocks) -> Result<()> {
+    let (state, layout) = (&mut *context.lock()?, &context.layout);
+    let exchange = state.alltoall.get_or_insert_with(|| {
+        let mut edges: Vec<_> = (0..layout.size).map(|rank| (rank, rank)).collect();
+        edges.rotate_left(layout.rank);
+        Exchange::new(layout, &mut state.links, None, edges.clone(), edges)
+    });
+    exchange.run(&mut state.links, send, receive)
 }
 
-impl Carriage for Everyone<'_> {
-    #[inline]
-    fn carry<'a>(
-        &'a self,
-        sends: impl Iterator<Item = (usize, &'a Bytes)> + Clone,
-        mut rooms: impl Iterator<Item = (usize, &'a mut Bytes)>,
-    ) -> Result<()> {
-        let (context, rank) = (self.0, self.0.rank());
-        if context.size() == 2 && context.takes_one_hop() {
-            let ([mut own, mut send], [mut kept, mut room]) = (both(sends), both(rooms));
-            if rank == 1 {
-                (own, send, kept, room) = (send, own, room, kept);
-            }
-            let copied =
-                require_length(rank, own.1.len(), kept.1.len()).map(|()| kept.1.copy_from(own.1));
-            return context.trade(send, room).and(copied);
+#[inline(never)]
+fn in_two_hops(context: &Context, send: &SendBlocks, receive: &mut ReceiveBlocks) -> Result<()> {
+    let messages = (0..context.size()).map(|rank| (rank, send.bytes(rank)));
+    let messages: Vec<_> = messages.filter(|message| !message.1.is_empty()).collect();
+    let (incoming, ()) = context.alltoall_sparse(&messages, (), |(), ()| ())?;
+    let (mut rooms, mut silence) = (receive.rooms().enumerate(), Ok(()));
+    let mut require_empty = |(source, room): (usize, &mut Bytes)| {
+        if silence.is_ok() {
+            silence = require_length(source, 0, room.len());
         }
-        if context.takes_one_hop() {
-            // Empty blocks travel too: that is how a rank learns that it expected more.
-            let mut step = context.step();
-            rooms.try_for_each(|(source, room)| step.receive(step.link(source), room).map(drop))?;
-            // Each rank starts with the next, and copies its own block while the others travel.
-            let mut turns = sends.clone().skip(rank + 1).chain(sends.take(rank + 1));
-            turns.try_for_each(|(destination, message)| {
-                step.send(step.link(destination), message)
-            })?;
-            return step.finish();
+    };
+    let placed = incoming.place(|arrival| {
+        loop {
+            match rooms.next()? {
+                (source, room) if source == arrival.source => return Some(room),
+                unheard => require_empty(unheard),
+            }
         }
-        let messages: Vec<_> = sends.filter(|message| !message.1.is_empty()).collect();
-        let (mail, ()) = context.deliver(&messages, (), |(), ()| ())?;
-        let mut silence = Ok(());
-        let mut require_empty = |(source, room): (usize, &mut Bytes)| {
-            if silence.is_ok() {
-                silence = require_length(source, 0, room.len());
+    });
+    rooms.for_each(require_empty);
+    placed.and(silence)
+}
+
+/// Runs an exchange between the users' blocks, which are packed where they have gaps. Without
+/// `send`, the blocks to be overwritten are the ones sent.
+#[inline(always)]
+pub fn with_dense_blocks(
+    comm: &PrivateComm,
+    send: Option<&Blocks>,
+    receive: &mut BlocksMut,
+    exchange: impl Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>,
+) -> Result<()> {
+    if let Some(send) = send.and_then(Blocks::dense)
+        && let Some(mut receive) = receive.dense()
+    {
+        return exchange(&send, &mut receive);
+    }
+    with_packed_blocks(comm, send, receive, &exchange)
+}
+
+type Body<'f> = &'f dyn Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>;
+
+#[inline(never)]
+fn with_packed_blocks(
+    comm: &PrivateComm,
+    send: Option<&Blocks>,
+    receive: &mut BlocksMut,
+    exchange: Body,
+) -> Result<()> {
+    let source = send.unwrap_or(receive.as_blocks());
+    source.require_packable(comm).and(receive.as_blocks().require_packable(comm))?;
+    let mut outgoing;
+    let send = match send.and_then(Blocks::dense) {
+        Some(dense) => dense,
+        None => {
+            outgoing = Packed::new(source)?;
+            for (slot, block) in source.slots() {
+                block.pack(comm, outgoing.block(slot))?;
             }
-        };
-        let placed = mail.place(|arrival| {
-            loop {
-                match rooms.next()? {
-                    (source, room) if source == arrival.source => return Some(room),
-                    unheard => require_empty(unheard),
-                }
-            }
-        });
-        rooms.for_each(require_empty);
-        placed.and(silence)
+            outgoing.blocks().shared()
+        }
+    };
+    if let Some(mut dense) = receive.dense() {
+        return exchange(&send, &mut dense);
+    }
+    let mut incoming = Packed::new(receive.as_blocks())?;
+    exchange(&send, &mut incoming.blocks())?;
+    receive.slots_mut().try_for_each(|(slot, mut block)| block.unpack(comm, incoming.block(slot)))
+}
+
+/// Room for the packed form of some blocks, end to end.
+struct Packed {
+    bytes: Loan,
+    lens: Vec<i64>,
+    starts: Vec<isize>,
+}
+
+impl Packed {
+    fn new(blocks: &Blocks) -> Result<Self> {
+        let bytes = Loan::new(blocks.packed_len()?)?;
+        let mut lens = memory::zeroed(blocks.count())?;
+        blocks.slots().for_each(|(slot, block)| lens[slot] = block.packed_len() as i64);
+        let starts =
+            lens.iter().scan(0, |end, &len| Some(std::mem::replace(end, *end + len as isize)));
+        Ok(Self { bytes, starts: starts.collect(), lens })
+    }
+
+    fn block(&mut self, slot: usize) -> &mut [u8] {
+        &mut self.bytes[self.starts[slot] as usize..][..self.lens[slot] as usize]
+    }
+
+    fn blocks(&mut self) -> ReceiveBlocks<'_> {
+        ReceiveBlocks::end_to_end(Bytes::of_mut(&mut self.bytes), &self.lens, &self.starts)
     }
 }

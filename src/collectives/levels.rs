@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Shape;
-use crate::transport::Nodes;
+use crate::schedule::Nodes;
 
 pub(super) struct Levels {
     nodes: Arc<Nodes>,
@@ -18,7 +18,7 @@ pub(super) struct Levels {
 }
 
 /// A rank's node, that node's size, and the rank's position in the tree within it.
-struct Seat {
+struct Place {
     node: usize,
     size: usize,
     position: usize,
@@ -35,11 +35,11 @@ impl Levels {
         if node == self.root_node { self.root_index } else { 0 }
     }
 
-    fn seat_of(&self, rank: usize) -> Seat {
+    fn place_of(&self, rank: usize) -> Place {
         let node = self.nodes.node_of(rank);
         let (positions, own) = (self.nodes.positions(node), self.nodes.position_of(rank));
         let size = positions.len();
-        Seat {
+        Place {
             node,
             size,
             position: (own - positions.start + size - self.leader_index(node)) % size,
@@ -62,23 +62,25 @@ impl Levels {
 
     /// For any rank but the root.
     pub fn parent(&self, rank: usize) -> usize {
-        match self.seat_of(rank) {
-            Seat { node, position: 0, .. } => {
+        match self.place_of(rank) {
+            Place { node, position: 0, .. } => {
                 self.leader_at(self.between.parent(self.nodes.count(), self.position_of(node)))
             }
-            Seat { node, size, position } => self.rank_at(node, self.within.parent(size, position)),
+            Place { node, size, position } => {
+                self.rank_at(node, self.within.parent(size, position))
+            }
         }
     }
 
     pub fn child_count(&self, rank: usize) -> usize {
-        let Seat { node, size, position } = self.seat_of(rank);
+        let Place { node, size, position } = self.place_of(rank);
         let remote = (position == 0)
             .then(|| self.between.child_count(self.nodes.count(), self.position_of(node)));
         self.within.child_count(size, position) + remote.unwrap_or(0)
     }
 
     pub fn child(&self, rank: usize, index: usize) -> usize {
-        let Seat { node, size, position } = self.seat_of(rank);
+        let Place { node, size, position } = self.place_of(rank);
         match index.checked_sub(self.within.child_count(size, position)) {
             None => self.rank_at(node, self.within.child(size, position, index)),
             Some(index) => self.leader_at(self.between.child(

@@ -1,15 +1,6 @@
 //! The supplied trees, as arithmetic on the positions `0..size`. The root is position 0.
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
-pub enum Shape {
-    Flat,
-    Chain,
-    Binary,
-    /// MPIBlib's: below the root hangs one full binomial tree for each bit of `size - 1`.
-    Binomial,
-    /// Like a binomial tree, in base four: half as deep, for three times the children.
-    Fours,
-}
+use super::Shape;
 
 impl Shape {
     /// For any position but the root.

@@ -2,20 +2,66 @@
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 
-use super::Shape;
 use super::levels::Levels;
+use super::{Call, Shape};
 use crate::error::{Class, Result, ensure};
 use crate::memory;
-use crate::transport::Nodes;
+use crate::schedule::{Key, Layout, Nodes, choice};
 
 /// In which order a rank turns to its children.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     FirstToLast,
     LastToFirst,
+}
+
+/// Where a broadcast starts or a reduce ends, and the way there.
+#[derive(Clone, Copy)]
+pub struct Rooting<'t> {
+    pub root: usize,
+    /// The user's, with that root. Without one, the table of choices gives the tree.
+    pub tree: Option<&'t Tree>,
+    pub order: Order,
+}
+
+impl Rooting<'_> {
+    /// For a window of `len` bytes, of `total`.
+    #[inline(always)]
+    pub(super) fn key(self, call: Call, [a, b]: [bool; 2], len: usize, total: usize) -> Key {
+        let tree = match self.tree.map(|tree| &tree.build) {
+            Some(Build::Regular(shape)) => *shape as u64,
+            Some(Build::Listed(edges)) => edges.number,
+            Some(Build::ByNode(_)) | None => u64::MAX,
+        };
+        let flags = [a, b, self.order == Order::FirstToLast];
+        Key::new(call as u8, flags, self.root, len, [total as u64, tree])
+    }
+
+    #[inline(always)]
+    pub(super) fn segment_bytes(self, layout: &Layout, total: usize, commutes: bool) -> usize {
+        let is_by_node = self.tree.is_none() && commutes && layout.has_two_levels;
+        choice::segment_bytes(layout, is_by_node, total)
+    }
+
+    pub(super) fn with_tree(
+        self,
+        layout: &Layout,
+        total: usize,
+        commutes: bool,
+        body: impl FnOnce(&Tree),
+    ) {
+        match (self.tree, choice::tree(layout, total, commutes)) {
+            (Some(tree), _) => body(tree),
+            (None, (shape, None)) => body(&Tree::regular(shape, layout.size, self.root)),
+            (None, (between, Some(within))) => {
+                body(&Tree::by_node(&layout.nodes, [between, within], self.root))
+            }
+        }
+    }
 }
 
 pub struct Tree {
@@ -27,17 +73,19 @@ pub struct Tree {
 enum Build {
     /// Position p is rank `(root + p) % size`.
     Regular(Shape),
-    Listed(Box<Kinship>),
+    Listed(Box<Edges>),
     ByNode(Levels),
 }
 
-struct Kinship {
+struct Edges {
     /// The root is its own parent.
     parents: Vec<usize>,
     /// Rank r's children are `children[starts[r]..starts[r + 1]]`.
     starts: Vec<usize>,
     children: Vec<usize>,
     fingerprint: u64,
+    /// No other tree of this process has it, and it is above the number of any shape.
+    number: u64,
 }
 
 impl Tree {
@@ -48,7 +96,7 @@ impl Tree {
     }
 
     /// A tree of one shape over the nodes, and one of another within each node.
-    pub fn by_node(nodes: &Arc<Nodes>, [between, within]: [Shape; 2], root: usize) -> Self {
+    pub(super) fn by_node(nodes: &Arc<Nodes>, [between, within]: [Shape; 2], root: usize) -> Self {
         let levels = Levels::new(nodes.clone(), between, within, root);
         Self { size: nodes.ranks().len(), root, build: Build::ByNode(levels) }
     }
@@ -63,9 +111,11 @@ impl Tree {
         let start = |rank| children.partition_point(|&child| parents[child] < rank);
         let starts = memory::collect((0..size + 1).map(start))?;
         let fingerprint = FxBuildHasher.hash_one((&parents, &children));
-        let lists = Kinship { parents, starts, children, fingerprint };
+        static NEXT_NUMBER: AtomicU64 = AtomicU64::new(1 << 8);
+        let number = NEXT_NUMBER.fetch_add(1, Relaxed);
+        let lists = Edges { parents, starts, children, fingerprint, number };
         let tree = Self { size, root, build: Build::Listed(Box::new(lists)) };
-        let reached = tree.depth_first().count();
+        let reached = tree.depth_first(root).count();
         ensure!(reached == size, Topology, "a cycle cuts {} ranks off the root", size - reached);
         Ok(tree)
     }
@@ -90,7 +140,6 @@ impl Tree {
         })
     }
 
-    #[inline(always)]
     pub fn children(&self, rank: usize, order: Order) -> impl ExactSizeIterator<Item = usize> {
         let position = self.position_of(rank);
         let count = match &self.build {
@@ -108,14 +157,9 @@ impl Tree {
         })
     }
 
-    #[inline]
-    pub fn is_by_node(&self) -> bool {
-        matches!(self.build, Build::ByNode(_))
-    }
-
-    /// Each rank before its children's subtrees.
-    pub fn depth_first(&self) -> impl Iterator<Item = usize> {
-        let mut pending = vec![self.root];
+    /// The subtree of `top`, with each rank before its children's subtrees.
+    pub fn depth_first(&self, top: usize) -> impl Iterator<Item = usize> {
+        let mut pending = vec![top];
         std::iter::from_fn(move || {
             let rank = pending.pop()?;
             pending.extend(self.children(rank, Order::LastToFirst));
@@ -134,12 +178,13 @@ impl Tree {
 
     /// Laid out as Boost's `write_graphviz` does it: the edges are grouped by parent.
     pub fn to_graphviz(&self) -> String {
-        let vertices: String = self.depth_first().map(|rank| format!("{rank};\n")).collect();
+        let vertices: String =
+            self.depth_first(self.root).map(|rank| format!("{rank};\n")).collect();
         let edges_from = |rank| {
             let children = self.children(rank, Order::FirstToLast);
             children.map(move |child| format!("{rank}->{child} ;\n"))
         };
-        let edges: String = self.depth_first().flat_map(edges_from).collect();
+        let edges: String = self.depth_first(self.root).flat_map(edges_from).collect();
         format!("digraph G {{\n{vertices}{edges}}}\n")
     }
 }

@@ -15,6 +15,41 @@ pub(super) fn cut(len: usize, step: usize) -> impl Iterator<Item = Range<usize>>
     std::iter::successors(from(0), move |previous| from(previous.end))
 }
 
+/// Runs a reduction on one window after another, each of whole operands of `grain` bytes and at
+/// most `most` bytes if it can be. Without `own`, that operand is in `results`. `run` gets the same
+/// two in packed form, with no bytes for results that there are not.
+#[inline(always)]
+pub(super) fn reduce_in_windows(
+    comm: &PrivateComm,
+    own: Option<Elements>,
+    mut results: Option<ElementsMut>,
+    (most, grain): (usize, usize),
+    run: impl Fn(Option<&Bytes>, &mut Bytes) -> Result<()>,
+) -> Result<()> {
+    let any = own.or(results.as_ref().map(ElementsMut::as_elements)).expect("there is an operand");
+    let (len, datatype) = (any.packed_len(), *any.datatype());
+    if datatype.dense && (1..=most).contains(&len) {
+        let results = results.and_then(ElementsMut::into_bytes).unwrap_or_default();
+        return run(own.and_then(|own| own.as_bytes()), results);
+    }
+    datatype.require_packable(comm)?;
+    let (mut packer, mut unpacker) = (Packer::default(), Unpacker::default());
+    let outcomes = cut(len, (most / grain).max(1) * grain).map(|window| {
+        let own = match (own, &results) {
+            (Some(own), _) => Some(packer.read(comm, own, window.clone())?),
+            (None, Some(both)) if !datatype.dense => {
+                Some(Bytes::of(packer.stage(comm, both.as_elements(), window.clone())?))
+            }
+            (None, _) => None,
+        };
+        match &mut results {
+            Some(results) => unpacker.write(comm, results, window, |room| run(own, room)),
+            None => run(own, <_>::default()),
+        }
+    });
+    outcomes.fold(Ok(()), Result::and)
+}
+
 /// Room for a range with a cut element at each end.
 fn provide(staging: &mut Loan, elements: &Elements, range: &Range<usize>) -> Result<()> {
     if staging.is_empty() {

@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 use crate::abi::boundary::call;
 use crate::abi::collectives::arguments::{Rooted, allgather};
 use crate::abi::pointers::output;
-use crate::collectives::{Order, Pattern, Shape, Tree};
+use crate::collectives::{Allgather, Order, Shape, Tree};
 use crate::error::Result;
 use crate::mpi::{MPI_Comm, MPI_Datatype, MPI_Op};
 
@@ -22,8 +22,7 @@ unsafe extern "C" {
 fn binomial_tree(rooted: &Rooted) -> Result<Tree> {
     let tree = Tree::regular(Shape::Binomial, rooted.size, rooted.root);
     // SAFETY: the program does not set it during a call.
-    if unsafe { mpib_coll_verbose } != 0 && rooted.comm.rank()? == rooted.root {
-        rooted.comm.require_intra()?;
+    if unsafe { mpib_coll_verbose } != 0 && rooted.rank == rooted.root {
         let text = tree.to_graphviz();
         // SAFETY: the text has this length. C's stream keeps it in order with the program's output.
         unsafe {
@@ -48,7 +47,7 @@ pub unsafe extern "C" fn smpi_coll_tuned_allgather_rdb(
     let (send, receive) = ((sbuf as _, send_count, send_type), (rbuf as _, recv_count, recv_type));
     // SAFETY: the caller's contract.
     call("smpi_coll_tuned_allgather_rdb", |call| unsafe {
-        allgather(call, send, receive, comm, |_, _| Some(Pattern::Doubling))
+        allgather(call, send, receive, comm, |_, _| Allgather::Doubling)
     })
 }
 
@@ -102,10 +101,9 @@ pub unsafe extern "C" fn graphcomm_mpib_builder_arguments(
     // SAFETY: the caller's contract.
     call("graphcomm_mpib_builder_arguments", |_| unsafe {
         let rooted = Rooted::new(count, datatype, root, comm)?;
-        rooted.comm.require_intra()?;
         let span = rooted.count.saturating_mul(rooted.datatype.extent.unsigned_abs());
         output("size", size)?.write(rooted.size as c_int);
-        output("rank", rank)?.write(rooted.comm.rank()? as c_int);
+        output("rank", rank)?.write(rooted.rank as c_int);
         output("bytes", bytes)?.write(span.try_into().unwrap_or(c_int::MAX));
         Ok(())
     })

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::mpi::{Comm, on_finalize};
-use crate::transport::Context;
 
 /// A rank, big-endian so that these sort by it, and its call as text padded with zeros.
 type Statement = [u8; 4 + 128];

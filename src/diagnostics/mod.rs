@@ -6,9 +6,9 @@ mod report;
 
 use std::sync::Arc;
 
+use crate::comm::Context;
 use crate::error::Result;
 use crate::mpi::Comm;
-use crate::transport::Context;
 
 /// Starts the collective part of the call `name`. `agreed` are the arguments that must be the same
 /// on every rank.

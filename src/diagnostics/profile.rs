@@ -9,12 +9,12 @@ use std::time::{Instant, SystemTime};
 use parking_lot::Mutex;
 
 use super::report::{self, Event, Recording};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::mpi::{Comm, is_closing, on_finalize, require_running};
 use crate::settings::{Environment, ProfileOutput};
 use crate::stderr;
 use crate::traffic;
-use crate::transport::Context;
 
 /// A trace keeps each rank's first calls, up to this many. The table counts all of them.
 const MOST_EVENTS: usize = 1 << 20;

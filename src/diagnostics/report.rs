@@ -6,11 +6,11 @@ use std::fs::File;
 use std::io::Write as _;
 use std::path::Path;
 
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::memory::{self, Bytes};
 use crate::settings::ProfileOutput;
 use crate::stderr;
-use crate::transport::Context;
 
 pub struct Recording {
     /// In `MPI_COMM_WORLD`.

@@ -9,9 +9,9 @@ use std::cell::Cell;
 use parking_lot::Mutex;
 
 use super::Edge;
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::memory::Limits;
-use crate::transport::Context;
 
 const BYTES_PER_EDGE: u64 = size_of::<Edge>() as u64;
 /// Two row offsets, a global id and a pair in the map: the least that an owned vertex takes.

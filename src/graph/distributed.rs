@@ -8,9 +8,9 @@ use super::distribute::inquiry::{Inquiry, extremes, pick};
 use super::labels::distinct::Distinct;
 use super::labels::sorted_ids::Lookup;
 use super::{Adjacency, Owners};
+use crate::comm::Context;
 use crate::error::{Class, Error, Result, ensure};
 use crate::memory::{self, Bytes};
-use crate::transport::Context;
 
 pub enum Incoming<Rows> {
     Absent,

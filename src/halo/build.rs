@@ -7,9 +7,9 @@ use std::ops::Range;
 use super::blocking;
 use super::indices::Indices;
 use super::owned::Owned;
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::memory;
-use crate::transport::Context;
 use crate::two_sided::{self, Arrivals, Message};
 
 /// One rank's ghosts, grouped by owner.

@@ -34,7 +34,7 @@ impl Seen {
 }
 
 /// Working memory that a plan's listed exchanges share.
-pub struct Ledger {
+pub struct ArrivalList {
     seen: Seen,
     /// How many target elements this exchange has reached.
     count: usize,
@@ -44,7 +44,7 @@ pub struct Ledger {
     after: Vec<u8>,
 }
 
-impl Ledger {
+impl ArrivalList {
     /// For sides of up to `len` elements.
     pub fn new(len: usize) -> Result<Self> {
         let (seen, picked) = (Seen(memory::zeroed(len.div_ceil(64))?), Indices::default());

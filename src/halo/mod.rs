@@ -6,8 +6,11 @@
 mod blocking;
 mod build;
 mod changes;
+mod channels;
 mod combine;
 mod encoding;
+mod exchange;
+mod form;
 mod indices;
 mod inverse;
 mod listed;
@@ -17,7 +20,6 @@ mod operation;
 mod owned;
 mod plan;
 mod runs;
-mod traffic;
 
 pub use build::Mirrors;
 pub use changes::{Flags, Marks};

@@ -2,9 +2,9 @@
 
 use super::build::Mirrors;
 use super::owned::Owned;
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::memory;
-use crate::transport::Context;
 
 impl Mirrors<'_> {
     /// Collective. This rank owns so many elements, and ghost i mirrors the one with number i of

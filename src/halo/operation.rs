@@ -1,9 +1,9 @@
 //! What the caller asks of one exchange.
 
 use super::changes::Marks;
+use super::form::{Direction, Form, Pace, Selection};
 use crate::mpi::{Elements, ElementsMut};
 use crate::reduction::Reduction;
-use crate::transport::{Direction, Form, Pace, Selection};
 
 pub struct Operation<'a> {
     pub source: Elements<'a>,

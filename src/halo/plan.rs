@@ -7,20 +7,24 @@ use std::sync::Arc;
 
 use super::build::{Mirroring, Mirrors};
 use super::changes::Marks;
+use super::channels::Channels;
+use super::exchange::{Exchange, Packing};
+use super::form::Pace;
 use super::listed::Lists;
 use super::operation::Operation;
-use super::traffic::{Delivery, Traffic};
+use crate::comm::Context;
+use crate::diagnostics;
 use crate::error::{Class, Error, Result, ensure};
 use crate::memory::{Buffer, Pool};
 use crate::mpi::{KeptDatatype, Request};
-use crate::transport::Context;
 
 struct InFlight<'a> {
     number: u64,
-    delivery: Delivery<'a>,
-    /// Where the verdict goes, and the vote that finds it.
+    /// Its source is no longer used.
+    operation: Operation<'a>,
+    /// Where to say whether any rank changed anything, and the reduction that finds it out.
     any_changed: Option<(&'a Cell<c_int>, Request<Buffer>)>,
-    /// What the delivery unpacks with, if the caller may free the original meanwhile.
+    /// What the target is unpacked with, if the caller may free the original meanwhile.
     _datatype: Option<KeptDatatype>,
 }
 
@@ -30,8 +34,9 @@ pub struct Plan<'a> {
     pub n_ghost: usize,
     in_flight: VecDeque<InFlight<'a>>,
     /// Or the failure that left the ranks out of step.
-    traffic: Result<Traffic>,
-    ballots: Pool,
+    channels: Result<Channels>,
+    packing: Packing,
+    flags: Pool,
     pub(super) layout: Arc<Mirroring>,
     pub(super) context: Arc<Context>,
 }
@@ -45,8 +50,9 @@ impl<'a> Plan<'a> {
             n_owned: layout.owned.len,
             n_ghost: layout.ghosts.len,
             in_flight: VecDeque::new(),
-            traffic: Ok(Traffic::open(context, layout.clone())?),
-            ballots: Pool::keeping(usize::MAX),
+            channels: Ok(Channels::open(context, &layout)?),
+            packing: Packing::new(context, layout.clone()),
+            flags: Pool::keeping(usize::MAX),
             layout,
             context: context.clone(),
         })
@@ -58,15 +64,25 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    #[inline]
-    pub fn run(&mut self, operation: Operation<'a>) -> Result<()> {
+    #[inline(always)]
+    pub fn run(&mut self, mut operation: Operation<'a>) -> Result<()> {
         let question = question_of(&operation);
-        self.traffic()?.prepare(&operation)?;
-        let received = self.keeping_in_step(|traffic| traffic.run(operation))?;
-        if let Some((verdict, mine)) = question {
-            verdict.set(self.context.allreduce(c_int::from(mine), Ord::max)?);
+        let received = self.exchange(&mut operation)?;
+        if let Some((answer, mine)) = question {
+            diagnostics::resume(&self.context, "an exchange with any_changed", &[])?;
+            answer.set(self.context.allreduce(c_int::from(mine), Ord::max)?);
         }
         received
+    }
+
+    /// The inner error is a wrong message, after which the ranks are still in step.
+    #[inline(never)]
+    fn exchange(&mut self, operation: &mut Operation) -> Result<Result<()>> {
+        self.prepare(operation)?;
+        self.keeping_in_step(|channels, packing| {
+            let form = operation.form(Pace::Blocking);
+            channels.run(form, &mut Exchange::new(packing, operation, Pace::Blocking))
+        })
     }
 
     /// Exchanges the listed elements, and sums each rank's `pending`, if given. A rank whose lists
@@ -77,13 +93,15 @@ impl<'a> Plan<'a> {
         lists: Result<Lists<'a>>,
         pending: Option<i64>,
     ) -> Result<Option<i64>> {
-        let (traffic, is_reduce) = (self.traffic()?, operation.reduction.is_some());
-        let lists = lists.and_then(|lists| traffic.check_list(&lists, is_reduce).map(|()| lists));
+        let is_reduce = operation.reduction.is_some();
+        let lists =
+            lists.and_then(|lists| self.packing.check_list(&lists, is_reduce).map(|()| lists));
         let marks = Some(Marks::Lists(lists.as_ref().copied().unwrap_or_default()));
-        let operation = Operation { marks, ..operation };
-        traffic.prepare(&operation)?;
-        let outcome = lists.and(self.keeping_in_step(|traffic| traffic.run(operation))?);
+        let mut operation = Operation { marks, ..operation };
+        let outcome =
+            lists.and(self.exchange(&mut operation)?).and(self.packing.finish_list(&operation));
         let Some(pending) = pending else { return outcome.map(|()| None) };
+        diagnostics::resume(&self.context, "an exchange with a total", &[])?;
         let add = |a: [i64; 2], b: [i64; 2]| [a[0].wrapping_add(b[0]), a[1] + b[1]];
         let [total, faults] = self.context.allreduce([pending, outcome.is_err().into()], add)?;
         if faults > 0 {
@@ -93,73 +111,71 @@ impl<'a> Plan<'a> {
         Ok(Some(total))
     }
 
-    /// See [`Traffic::round`].
-    pub(super) fn round(
-        &mut self,
-        lens: &[usize],
-        fill: impl FnMut(usize, &mut [u8]) -> Result<()>,
-        consume: impl FnMut(usize, &[u8]) -> Result<()>,
-    ) -> Result<()> {
-        self.keeping_in_step(|traffic| traffic.round(lens, fill, consume))?
-    }
-
     /// Returns the number to give to `end`, until which it keeps `datatype`.
     pub fn begin(
         &mut self,
-        operation: Operation<'a>,
+        mut operation: Operation<'a>,
         datatype: Option<KeptDatatype>,
     ) -> Result<u32> {
-        let question = question_of(&operation);
-        self.traffic()?.prepare(&operation)?;
-        let (number, delivery) = self.keeping_in_step(|traffic| traffic.begin(operation))?;
-        let any_changed = question.map(|(verdict, mine)| {
-            let mut ballot = self.ballots.take(1)?;
-            ballot[0] = u8::from(mine);
-            Ok((verdict, self.context.unshared().start_vote(ballot)?))
+        let (question, direction) =
+            (question_of(&operation), operation.form(Pace::Split).direction);
+        self.prepare(&operation)?;
+        let number = self.keeping_in_step(|channels, packing| {
+            channels.begin(direction, &mut Exchange::new(packing, &mut operation, Pace::Split))
+        })?;
+        let any_changed = question.map(|(answer, mine)| {
+            let mut flag = self.flags.take(1)?;
+            flag[0] = u8::from(mine);
+            Ok((answer, self.context.unshared().comm.start_any(flag)?))
         });
         let any_changed = any_changed.transpose().map_err(|error| self.give_up(error))?;
-        self.in_flight.push_back(InFlight { number, delivery, any_changed, _datatype: datatype });
+        self.in_flight.push_back(InFlight { number, operation, any_changed, _datatype: datatype });
         Ok(number as u32)
     }
 
     pub fn end(&mut self, number: u32) -> Result<()> {
         let position = self.in_flight.iter().position(|it| it.number as u32 == number);
         let found = position.and_then(|position| self.in_flight.remove(position));
-        let InFlight { number, delivery, any_changed, _datatype } =
+        let InFlight { number, mut operation, any_changed, _datatype } =
             found.ok_or_else(|| Class::Request.because("the request has already ended"))?;
-        let received =
-            self.keeping_in_step(|traffic| traffic.end(number, delivery)).and_then(|it| it);
-        if let Some((verdict, vote)) = any_changed {
-            let ballot = vote.wait()?;
-            verdict.set(ballot[0].into());
-            self.ballots.give(ballot);
+        let received = self.keeping_in_step(|channels, packing| {
+            channels.end(number, &mut Exchange::new(packing, &mut operation, Pace::Split))
+        });
+        if let Some((answer, reduction)) = any_changed {
+            let flag = reduction.wait()?;
+            answer.set(flag[0].into());
+            self.flags.give(flag);
         }
-        received
+        received?
     }
 
-    #[inline]
-    fn traffic(&mut self) -> Result<&mut Traffic> {
-        self.traffic.as_mut().map_err(|failure| failure.clone())
+    #[inline(always)]
+    fn prepare(&mut self, operation: &Operation) -> Result<()> {
+        self.packing.prepare(self.channels.as_mut().map_err(|failure| failure.clone())?, operation)
     }
 
     /// Runs something whose failure leaves the ranks out of step.
-    #[inline]
-    fn keeping_in_step<T>(&mut self, body: impl FnOnce(&mut Traffic) -> Result<T>) -> Result<T> {
-        body(self.traffic()?).map_err(|error| self.give_up(error))
+    #[inline(always)]
+    pub(super) fn keeping_in_step<T>(
+        &mut self,
+        body: impl FnOnce(&mut Channels, &mut Packing) -> Result<T>,
+    ) -> Result<T> {
+        let channels = self.channels.as_mut().map_err(|failure| failure.clone())?;
+        body(channels, &mut self.packing).map_err(|error| self.give_up(error))
     }
 
     #[cold]
     fn give_up(&mut self, error: Error) -> Error {
         let failure = error.clone().within("the plan can only be freed since an earlier failure");
-        if let Ok(traffic) = std::mem::replace(&mut self.traffic, Err(failure)) {
-            traffic.abandon();
+        if let Ok(channels) = std::mem::replace(&mut self.channels, Err(failure)) {
+            channels.abandon();
         }
         error
     }
 }
 
 /// Where to say whether any rank changed anything, and this rank's answer.
-#[inline]
+#[inline(always)]
 fn question_of<'a>(operation: &Operation<'a>) -> Option<(&'a Cell<c_int>, bool)> {
     let Marks::Flags(flags) = operation.marks? else { return None };
     Some((flags.any_changed?, flags.has_any()))

@@ -7,12 +7,14 @@ use std::ops::Range;
 
 use bytemuck::{bytes_of, pod_read_unaligned as read};
 
+use super::form::{Check, Direction, Form, Pace, Selection};
 use super::indices::Indices;
 use super::plan::Plan;
 use crate::error::{Class, Result, ensure};
+use crate::link::{Piece, Room, require_length};
 use crate::memory;
 use crate::mpi::{Elements, ElementsMut};
-use crate::transport::require_length;
+use crate::schedule::{Buffers, Outlet};
 
 const MESSAGE_BYTES: usize = 256 << 10;
 const LENGTH_BYTES: usize = size_of::<i64>();
@@ -77,7 +79,50 @@ impl<I: Iterator<Item = Range<usize>>> Stream<I> {
     }
 }
 
+/// One update, in which channel i gets the `lens[i]` bytes that `fill` writes.
+struct Round<'l, F, C> {
+    check: Check,
+    lens: &'l [usize],
+    fill: F,
+    consume: C,
+}
+
+impl<'a, F, C> Buffers<'a> for Round<'_, F, C>
+where
+    F: FnMut(usize, &mut [u8]) -> Result<()>,
+    C: FnMut(usize, &[u8]) -> Result<()>,
+{
+    type Block = usize;
+    type Work = usize;
+
+    fn room(&mut self, _: usize) -> Room<'a> {
+        Room::Likely(MESSAGE_BYTES)
+    }
+
+    fn send(&mut self, channel: usize, outlet: Outlet) -> Result<()> {
+        self.check.pack(outlet, self.lens[channel], |room| (self.fill)(channel, room))
+    }
+
+    fn work(&mut self, channel: usize, message: Piece) -> Result<()> {
+        (self.consume)(channel, self.check.open(message)?)
+    }
+}
+
 impl Plan<'_> {
+    fn round(
+        &mut self,
+        lens: &[usize],
+        fill: impl FnMut(usize, &mut [u8]) -> Result<()>,
+        consume: impl FnMut(usize, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let form =
+            Form { direction: Direction::Update, pace: Pace::Blocking, selection: Selection::Runs };
+        let check = Check(self.context.settings.check.then_some(form));
+        self.keeping_in_step(|channels, _| {
+            channels.run(form, &mut Round { check, lens, fill, consume })
+        })?
+    }
+
     /// Collective. Gives the starts of the ghosts' runs, whose items go where `allocate` says once
     /// it is told their number. An error in an argument, on any rank, is returned on all.
     pub fn update_runs<'t>(

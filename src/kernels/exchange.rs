@@ -4,13 +4,13 @@ use std::cell::Cell;
 
 use bytemuck::Pod;
 
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::halo::{Lists, Operation, Plan, Starts};
 use crate::memory;
 use crate::mpi::{Elements, ElementsMut, Scalar, ScalarOp};
 use crate::reduction::Reduction;
-use crate::transport::Context;
 
 /// Every method is collective. An argument `values` has an item for each local index.
 pub struct Exchange<'a> {

@@ -7,7 +7,7 @@ use crate::error::Result;
 
 const ALIGNMENT: usize = 64;
 /// A larger buffer goes back to the system.
-const MOST_BYTES_KEPT: usize = 2 << 20;
+const MOST_BYTES_KEPT: usize = (2 << 20) + ALIGNMENT;
 
 thread_local! {
     static SPARE: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
@@ -26,10 +26,12 @@ impl Loan {
         if len == 0 {
             return Ok(Self::default());
         }
-        let mut buffer = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
-        let room = super::scratch(buffer.get_or_insert_default(), len.saturating_add(ALIGNMENT))?;
-        let start = room.as_ptr().addr().wrapping_neg() % ALIGNMENT;
-        Ok(Self { buffer: buffer.unwrap_or_default(), range: start..start + len })
+        let spare = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
+        let room = len.saturating_add(ALIGNMENT);
+        let buffer =
+            spare.filter(|it| it.len() >= room).map_or_else(|| super::working(room), Ok)?;
+        let start = buffer.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+        Ok(Self { buffer, range: start..start + len })
     }
 }
 

@@ -108,14 +108,13 @@ pub fn scratch<T: Zeroable>(buffer: &mut Vec<T>, len: usize) -> Result<&mut [T]>
     Ok(&mut buffer[..len])
 }
 
-/// The same memory, emptied, for items that differ only in their lifetimes.
-#[inline(always)]
-pub fn reuse<T, U>(mut items: Vec<T>) -> Vec<U> {
-    const { assert!(size_of::<T>() == size_of::<U>() && align_of::<T>() == align_of::<U>()) };
-    items.clear();
-    let mut items = std::mem::ManuallyDrop::new(items);
-    // SAFETY: the allocation has the same layout, and holds no item.
-    unsafe { Vec::from_raw_parts(items.as_mut_ptr().cast(), 0, items.capacity()) }
+/// [`zeroed`] for the working memory of an exchange. A short buffer may use the headroom, so that
+/// the ranks can still agree on an error.
+fn working(len: usize) -> Result<Vec<u8>> {
+    if len > 512 << 10 {
+        return zeroed(len);
+    }
+    bytemuck::try_zeroed_vec(len).map_err(|()| exhausted::<u8>(len))
 }
 
 /// Hands a vector to C, which releases it with `free`. An empty one is not null.

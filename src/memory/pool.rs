@@ -67,7 +67,7 @@ impl Pool {
                 self.allowance += capacity;
                 Ok(bytes)
             }
-            None => super::zeroed(capacity).map(Vec::into_boxed_slice),
+            None => super::working(capacity).map(Vec::into_boxed_slice),
         }
     }
 

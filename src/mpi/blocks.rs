@@ -1,9 +1,9 @@
 //! A user's buffer that holds one block of elements for each peer.
 
 use std::ffi::{c_int, c_void};
-use std::ptr::NonNull;
 
-use super::{Datatype, Elements, ElementsMut, PrivateComm};
+use super::dense_blocks::DenseBlocks;
+use super::{Datatype, Elements, ElementsMut, PrivateComm, ReceiveBlocks, SendBlocks, is_in_place};
 use crate::error::{Class, Result};
 use crate::memory::Bytes;
 
@@ -14,16 +14,20 @@ pub enum Placement<'a> {
     Uniform(usize),
     /// No count is negative. A displacement may be.
     Varied { counts: &'a [c_int], displacements: &'a [c_int] },
+    /// The same, from MPI's large-count functions.
+    Large { counts: &'a [i64], displacements: &'a [isize] },
 }
 
 impl Placement<'_> {
+    /// A slot's displacement and count.
     #[inline]
-    fn place(self, slot: usize) -> (isize, usize) {
+    pub fn place(self, slot: usize) -> (isize, usize) {
         match self {
             Self::Uniform(count) => ((slot * count) as isize, count),
             Self::Varied { counts, displacements } => {
                 (displacements[slot] as isize, counts[slot] as usize)
             }
+            Self::Large { counts, displacements } => (displacements[slot], counts[slot] as usize),
         }
     }
 }
@@ -73,16 +77,45 @@ impl<'a> Blocks<'a> {
         datatype: &'a Datatype,
         peers: Peers<'a>,
     ) -> Result<Self> {
-        let used = (0..peers.count())
-            .filter(|&slot| peers.rank(slot).is_some())
-            .map(|slot| placement.place(slot));
-        let ends = used.filter(|place| place.1 > 0).map(|(at, count)| at.unsigned_abs() + count);
-        Elements::check_buffer(base, ends.max().unwrap_or(0), datatype)?;
-        Ok(Self { base, placement, datatype, peers })
+        let blocks = Self { base, placement, datatype, peers };
+        // With such a datatype, no count or displacement in an `int` reaches past the address space.
+        let is_small = (datatype.size | datatype.extent.unsigned_abs()) < 1 << 30
+            && match placement {
+                Placement::Uniform(count) => count.saturating_mul(peers.count()) < 1 << 32,
+                Placement::Varied { .. } => true,
+                Placement::Large { .. } => false,
+            };
+        if !is_small || base.is_null() || is_in_place(base) {
+            blocks.check_buffer()?;
+        }
+        Ok(blocks)
     }
 
-    pub fn is_dense(&self) -> bool {
-        self.datatype.dense
+    #[cold]
+    fn check_buffer(&self) -> Result<()> {
+        let used = self.slots().map(|(slot, _)| self.placement.place(slot));
+        let ends = used.filter(|place| place.1 > 0).map(|(at, count)| at.unsigned_abs() + count);
+        Elements::check_buffer(self.base, ends.max().unwrap_or(0), self.datatype)
+    }
+
+    /// How many slots there are, with a block or without.
+    pub fn count(&self) -> usize {
+        self.peers.count()
+    }
+
+    /// The blocks as bytes, unless they have gaps.
+    #[inline(always)]
+    pub fn dense(&self) -> Option<SendBlocks<'_>> {
+        self.view()
+    }
+
+    #[inline(always)]
+    fn view<const IS_WRITABLE: bool>(&self) -> Option<DenseBlocks<'a, IS_WRITABLE>> {
+        let (size, count) = (self.datatype.size, self.count());
+        // SAFETY: `new` checked the buffer, and dense elements fill exactly these ranges.
+        self.datatype
+            .dense
+            .then(|| unsafe { DenseBlocks::new(self.base, size, self.placement, count) })
     }
 
     pub fn require_packable(&self, comm: &PrivateComm) -> Result<()> {
@@ -108,38 +141,22 @@ impl<'a> Blocks<'a> {
     /// Each block with its rank, in the order of the slots.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (usize, Elements<'_>)> {
-        (0..self.peers.count()).filter_map(|slot| self.get(slot))
+        (0..self.count()).filter_map(|slot| Some((self.peers.rank(slot)?, self.block(slot))))
     }
 
-    /// As [`Self::iter`], for a dense datatype.
-    #[inline]
-    pub fn bytes(&self) -> impl Iterator<Item = (usize, &Bytes)> + Clone {
-        assert!(self.is_dense());
-        let blocks = (0..self.peers.count()).filter_map(|slot| self.memory(slot));
-        // SAFETY: dense elements fill exactly this range.
-        blocks.map(|(rank, start, len)| (rank, unsafe { Bytes::from_raw(start, len) }))
+    /// Each block with its slot.
+    pub fn slots(&self) -> impl Iterator<Item = (usize, Elements<'_>)> {
+        (0..self.count()).filter_map(|slot| self.peers.rank(slot).map(|_| (slot, self.block(slot))))
     }
 
-    /// A slot's rank, and its block's address and count.
+    /// For a slot that has one.
     #[inline]
-    fn locate(&self, slot: usize) -> Option<(usize, *const c_void, usize)> {
-        let rank = self.peers.rank(slot)?;
+    pub fn block(&self, slot: usize) -> Elements<'_> {
+        assert!(slot < self.count() && self.peers.rank(slot).is_some());
         let (at, count) = self.placement.place(slot);
-        Some((rank, self.base.wrapping_byte_offset(at.wrapping_mul(self.datatype.extent)), count))
-    }
-
-    #[inline]
-    fn memory(&self, slot: usize) -> Option<(usize, *mut u8, usize)> {
-        let (rank, address, count) = self.locate(slot)?;
-        let start = NonNull::new(address.cast_mut().cast()).unwrap_or(NonNull::dangling());
-        Some((rank, start.as_ptr(), count * self.datatype.size))
-    }
-
-    #[inline]
-    fn get(&self, slot: usize) -> Option<(usize, Elements<'_>)> {
-        let (rank, address, count) = self.locate(slot)?;
+        let address = self.base.wrapping_byte_offset(at.wrapping_mul(self.datatype.extent));
         // SAFETY: `new` checked the buffer, and its caller vouched for this block.
-        Some((rank, unsafe { Elements::unchecked(address, count, *self.datatype) }))
+        unsafe { Elements::unchecked(address, count, *self.datatype) }
     }
 }
 
@@ -158,25 +175,37 @@ impl<'a> BlocksMut<'a> {
         &self.0
     }
 
-    /// Each block with its rank: slots 0, 1, 2, 3, ..., or with `swap_pairs` 1, 0, 3, 2, ...
-    #[inline]
-    pub fn iter_mut(&mut self, swap_pairs: bool) -> impl Iterator<Item = (usize, ElementsMut<'_>)> {
-        let blocks = self.slots(swap_pairs).filter_map(|slot| self.0.get(slot));
-        blocks.map(|(rank, block)| (rank, ElementsMut(block)))
+    /// The elements, as blocks of `count` for ranks 0, 1 and so on. `count` is not 0.
+    pub fn of(elements: &'a mut ElementsMut, count: usize) -> Self {
+        let (elements, placement) = (&elements.0, Placement::Uniform(count));
+        let (base, peers) = (elements.base().cast(), Peers::All(elements.count() / count));
+        Self(Blocks { base, placement, datatype: elements.datatype(), peers })
     }
 
-    /// As [`Self::iter_mut`], for a dense datatype.
-    #[inline]
-    pub fn bytes_mut(&mut self, swap_pairs: bool) -> impl Iterator<Item = (usize, &mut Bytes)> {
-        assert!(self.0.is_dense());
-        let blocks = self.slots(swap_pairs).filter_map(|slot| self.0.memory(slot));
-        // SAFETY: dense elements fill exactly this range, which is ours alone.
-        blocks.map(|(rank, start, len)| (rank, unsafe { Bytes::from_raw_mut(start, len) }))
+    #[inline(always)]
+    pub fn dense(&mut self) -> Option<ReceiveBlocks<'_>> {
+        self.0.view()
     }
 
-    /// No slot comes twice, so each block has one writer.
-    #[inline]
-    fn slots(&self, swap_pairs: bool) -> impl Iterator<Item = usize> + use<> {
-        (0..self.0.peers.count()).map(move |slot| slot ^ usize::from(swap_pairs))
+    /// Each block with its rank.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (usize, ElementsMut<'_>)> {
+        self.0.iter().map(|(rank, block)| (rank, ElementsMut(block)))
+    }
+
+    /// Each block with its slot.
+    pub fn slots_mut(&mut self) -> impl Iterator<Item = (usize, ElementsMut<'_>)> {
+        self.0.slots().map(|(slot, block)| (slot, ElementsMut(block)))
+    }
+
+    /// The blocks of two different slots. Without a second slot, that block is empty.
+    pub fn pair(
+        &mut self,
+        first: usize,
+        second: Option<usize>,
+    ) -> (ElementsMut<'_>, ElementsMut<'_>) {
+        assert_ne!(Some(first), second);
+        let first = self.0.block(first);
+        let second = second.map_or(first.slice(0..0), |slot| self.0.block(slot));
+        (ElementsMut(first), ElementsMut(second))
     }
 }

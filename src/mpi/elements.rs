@@ -207,17 +207,16 @@ impl<'a> ElementsMut<'a> {
         ElementsMut(self.0.slice(range))
     }
 
-    /// The ranges do not overlap.
-    #[inline(always)]
-    pub fn two_slices(&mut self, [a, b]: [Range<usize>; 2]) -> [ElementsMut<'_>; 2] {
-        assert!(a.end <= b.start || b.end <= a.start);
-        [ElementsMut(self.0.slice(a)), ElementsMut(self.0.slice(b))]
-    }
-
     /// The packed form, where the memory already is that.
     #[inline]
     pub fn as_bytes_mut(&mut self) -> Option<&mut Bytes> {
         ElementsMut(self.0).into_bytes()
+    }
+
+    /// [`Self::into_bytes`], which leaves no elements behind if it succeeds.
+    #[inline(always)]
+    pub fn take_bytes(&mut self) -> Option<&'a mut Bytes> {
+        ElementsMut(self.0).into_bytes().inspect(|_| self.0.count = 0)
     }
 
     #[inline]

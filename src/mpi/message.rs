@@ -1,13 +1,14 @@
 //! Point-to-point messages of bytes, of any length.
 
 use std::ffi::c_int;
+use std::mem::MaybeUninit;
 
 use mpi_sys as ffi;
 
-use super::request::{Errand, bytes_in};
-use super::{PrivateComm, Request, check, shim};
+use super::pending::bytes_in;
+use super::{Pending, PrivateComm, Request, check, shim};
 use crate::error::{Class, Result};
-use crate::memory::{Buffer, Bytes};
+use crate::memory::Bytes;
 
 pub type Tag = c_int;
 
@@ -16,46 +17,11 @@ pub fn copies_once() -> bool {
     shim::IS_OPEN_MPI
 }
 
-/// Bytes that stay at one address when their holder moves.
-///
-/// # Safety
-/// `bytes` gives the same memory before and after a move.
-pub unsafe trait Anchored {
-    fn bytes(&self) -> &Bytes;
-}
-
-/// # Safety
-/// As for [`Anchored`].
-pub unsafe trait AnchoredMut {
-    fn bytes_mut(&mut self) -> &mut Bytes;
-}
-
-// SAFETY: the bytes are elsewhere.
-unsafe impl Anchored for &Bytes {
-    fn bytes(&self) -> &Bytes {
-        self
-    }
-}
-
-// SAFETY: the bytes are elsewhere.
-unsafe impl AnchoredMut for &mut Bytes {
-    fn bytes_mut(&mut self) -> &mut Bytes {
-        self
-    }
-}
-
-// SAFETY: the bytes are on the heap.
-unsafe impl Anchored for Buffer {
-    fn bytes(&self) -> &Bytes {
-        Bytes::of(self)
-    }
-}
-
-// SAFETY: the bytes are on the heap.
-unsafe impl AnchoredMut for Buffer {
-    fn bytes_mut(&mut self) -> &mut Bytes {
-        Bytes::of_mut(self)
-    }
+#[derive(Clone, Copy)]
+pub enum SendMode {
+    Standard,
+    /// Completes only once the peer has started to receive.
+    Synchronous,
 }
 
 /// A message that can now be received.
@@ -71,14 +37,6 @@ pub(super) struct Length {
 }
 
 impl Length {
-    #[inline(always)]
-    pub fn new(len: usize, limit: usize) -> Result<Self> {
-        if len <= limit {
-            return Ok(Self { count: len as c_int, datatype: shim::BYTE });
-        }
-        Self::split(len, limit)
-    }
-
     #[cold]
     fn split(len: usize, limit: usize) -> Result<Self> {
         let blocks = c_int::try_from(len / limit)
@@ -114,58 +72,107 @@ impl Drop for Length {
 
 /// No receive may have less room than its message needs: Open MPI 4.1 would write past the end.
 impl PrivateComm {
+    /// # Safety
+    /// The bytes stay in place and unchanged until the operation is over.
     #[inline(always)]
-    pub fn start_send<B: Anchored>(&self, peer: usize, tag: Tag, holder: B) -> Result<Request<B>> {
-        let (data, len) = (holder.bytes().as_ptr().cast(), holder.bytes().len());
-        crate::traffic::count(len);
-        let length = Length::new(len, self.message_limit)?;
-        // SAFETY: the request keeps the bytes alive and in place.
-        Request::start(Errand::Other, holder, |request| unsafe {
-            let peer = peer as c_int;
-            ffi::MPI_Isend(data, length.count, length.datatype, peer, tag, self.raw(), request)
+    pub unsafe fn post_send(
+        &self,
+        mode: SendMode,
+        peer: usize,
+        tag: Tag,
+        bytes: &Bytes,
+    ) -> Result<Pending> {
+        crate::traffic::count(bytes.len());
+        let (data, peer) = (bytes.as_ptr().cast(), peer as c_int);
+        let post = match mode {
+            SendMode::Standard => ffi::MPI_Isend,
+            SendMode::Synchronous => ffi::MPI_Issend,
+        };
+        // SAFETY: the bytes have this length, and the caller keeps them.
+        self.describe(bytes.len(), |count, datatype| unsafe {
+            Pending::start(|request| post(data, count, datatype, peer, tag, self.raw(), request))
         })
     }
 
+    /// # Safety
+    /// The room stays in place and is left to MPI until the operation is over.
     #[inline(always)]
-    pub fn start_receive<B: AnchoredMut>(
+    pub unsafe fn post_receive(&self, peer: usize, tag: Tag, room: &mut Bytes) -> Result<Pending> {
+        let (data, peer) = (room.as_mut_ptr().cast(), peer as c_int);
+        // SAFETY: the room has this length, and the caller keeps it.
+        self.describe(room.len(), |count, datatype| unsafe {
+            Pending::start(|to| ffi::MPI_Irecv(data, count, datatype, peer, tag, self.raw(), to))
+        })
+    }
+
+    /// Gives `post` the count and the datatype of so many bytes.
+    #[inline(always)]
+    fn describe<T>(
+        &self,
+        len: usize,
+        post: impl FnOnce(c_int, ffi::MPI_Datatype) -> Result<T>,
+    ) -> Result<T> {
+        if len <= self.message_limit {
+            return post(len as c_int, shim::BYTE);
+        }
+        let length = Length::split(len, self.message_limit)?;
+        post(length.count, length.datatype)
+    }
+
+    pub fn start_send<'a>(
+        &self,
+        mode: SendMode,
+        peer: usize,
+        tag: Tag,
+        bytes: &'a Bytes,
+    ) -> Result<Request<&'a Bytes>> {
+        // SAFETY: the request keeps the bytes borrowed.
+        Ok(Request::sending(unsafe { self.post_send(mode, peer, tag, bytes) }?, bytes))
+    }
+
+    pub fn start_receive<'a>(
         &self,
         peer: usize,
         tag: Tag,
-        mut holder: B,
-    ) -> Result<Request<B>> {
-        let room = holder.bytes_mut();
-        let (data, length) =
-            (room.as_mut_ptr().cast(), Length::new(room.len(), self.message_limit)?);
-        // SAFETY: the request keeps the room alive, in place and to itself.
-        Request::start(Errand::Receive, holder, |request| unsafe {
-            let peer = peer as c_int;
-            ffi::MPI_Irecv(data, length.count, length.datatype, peer, tag, self.raw(), request)
-        })
+        room: &'a mut Bytes,
+    ) -> Result<Request<&'a mut Bytes>> {
+        // SAFETY: the request keeps the room borrowed.
+        Ok(Request::receiving(unsafe { self.post_receive(peer, tag, room) }?, room))
     }
 
-    #[inline]
-    pub fn send(&self, peer: usize, tag: Tag, bytes: &Bytes) -> Result<()> {
-        crate::traffic::count(bytes.len());
-        let length = Length::new(bytes.len(), self.message_limit)?;
-        let (data, peer) = (bytes.as_ptr().cast(), peer as c_int);
-        // SAFETY: the bytes have this length.
-        check(unsafe { ffi::MPI_Send(data, length.count, length.datatype, peer, tag, self.raw()) })
+    #[inline(never)]
+    pub fn receive(&self, peer: usize, tag: Tag, room: &mut Bytes) -> Result<()> {
+        self.start_receive(peer, tag, room)?.wait().map(drop)
     }
 
-    /// Gives the message's length.
-    #[inline]
-    pub fn receive(&self, peer: usize, tag: Tag, room: &mut Bytes) -> Result<usize> {
-        let length = Length::new(room.len(), self.message_limit)?;
-        let (data, peer) = (room.as_mut_ptr().cast(), peer as c_int);
-        // SAFETY: the room has this length, and a status is plain numbers.
+    /// Takes a message for which no memory can be had, so that its sender need not wait for ever.
+    /// Every block of it lands in the same place, which the standard forbids and MPIs allow.
+    #[cold]
+    pub fn discard(&self, peer: usize, tag: Tag, len: usize) -> Result<()> {
+        const BLOCK: usize = 4 << 10;
+        let (mut block, blocks) = ([0u8; BLOCK], len.div_ceil(BLOCK) as c_int);
+        let mut overlaid = Length { count: 1, datatype: shim::BYTE };
+        // SAFETY: the datatype spans one block, and dropping `overlaid` frees it.
         unsafe {
-            let (Length { count, datatype }, mut status) = (&length, std::mem::zeroed());
-            check(ffi::MPI_Recv(data, *count, *datatype, peer, tag, self.raw(), &mut status))?;
-            bytes_in(&status)
+            let (data, to) = (block.as_mut_ptr().cast(), &mut overlaid.datatype);
+            check(ffi::MPI_Type_create_hvector(blocks, BLOCK as c_int, 0, shim::BYTE, to))?;
+            check(ffi::MPI_Type_commit(to))?;
+            let (peer, status) = (peer as c_int, ffi::RSMPI_STATUS_IGNORE);
+            check(ffi::MPI_Recv(data, 1, *to, peer, tag, self.raw(), status))
         }
     }
 
-    /// Looks for a message from `peer`, or from anyone, and lets MPI make progress.
+    /// Blocks until a message can be received, and gives its length.
+    pub fn await_message(&self, peer: usize, tag: Tag) -> Result<usize> {
+        let mut status = MaybeUninit::uninit();
+        // SAFETY: the communicator is valid, and MPI fills the status.
+        unsafe {
+            check(ffi::MPI_Probe(peer as c_int, tag, self.raw(), status.as_mut_ptr()))?;
+            bytes_in(status.as_ptr())
+        }
+    }
+
+    /// Looks for a message from `peer`, or from anyone.
     pub fn probe(&self, peer: Option<usize>, tag: Tag) -> Result<Option<Probed>> {
         let mut found = 0;
         // SAFETY: a status is plain numbers, and the communicator is valid.
@@ -178,6 +185,7 @@ impl PrivateComm {
         if found == 0 {
             return Ok(None);
         }
-        Ok(Some(Probed { source: status.MPI_SOURCE as usize, len: bytes_in(&status)? }))
+        // SAFETY: MPI has filled the status.
+        Ok(Some(Probed { source: status.MPI_SOURCE as usize, len: unsafe { bytes_in(&status) }? }))
     }
 }

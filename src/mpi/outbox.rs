@@ -1,6 +1,8 @@
 //! Sends that nobody waits for, because the receiver may post its receive much later.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -13,30 +15,43 @@ type Sends = Arc<Mutex<Vec<Request<Buffer>>>>;
 
 /// The sends of each outbox that is in use, or was dropped too early for them.
 static ALL: Mutex<Vec<Sends>> = Mutex::new(Vec::new());
+static HAS_ABANDONED: AtomicBool = AtomicBool::new(false);
 
-/// Dropping one never waits. What it still holds completes later, at `MPI_Finalize` at the latest.
+/// Long enough for a transfer that is under way to finish, on a slow network too.
+const WAIT_A_MEBIBYTE: Duration = Duration::from_millis(4);
+
+/// Dropping one waits only as long as its transfers should take. What it still holds then is given
+/// back in a later exchange, or in `MPI_Finalize`.
 pub struct Outbox(Sends);
 
 impl Outbox {
-    pub fn new() -> Result<Self> {
+    pub fn new(capacity: usize) -> Result<Self> {
         static HOOK: OnceLock<Result<()>> = OnceLock::new();
         let complete_all = || ALL.lock().iter().for_each(|sends| sends.lock().clear());
         HOOK.get_or_init(|| on_finalize(complete_all).and(after_last_call(complete_all)))
             .clone()?;
-        let sends = Sends::default();
+        let sends = Arc::new(Mutex::new(Vec::with_capacity(4 * capacity)));
         ALL.lock().push(sends.clone());
         Ok(Self(sends))
     }
 
-    pub fn add(&self, send: Request<Buffer>) {
-        self.0.lock().push(send);
+    /// Keeps those of the sends that are not over, and gives the others' buffers back.
+    pub fn add(&self, sends: impl Iterator<Item = Request<Buffer>>, pool: &mut Pool) {
+        self.0.lock().extend(sends);
+        self.collect(pool);
     }
 
-    /// Gives the buffers of completed sends back.
-    pub fn collect(&self, pool: &mut Pool) -> Result<()> {
+    pub fn collect(&self, pool: &mut Pool) {
         let mut sends = self.0.lock();
-        let mut done = sends.extract_if(.., is_over);
-        done.try_for_each(|send| send.wait().map(|buffer| pool.give(buffer)))
+        sends.extract_if(.., is_over).flat_map(Request::wait).for_each(|buffer| pool.give(buffer));
+    }
+
+    /// Frees the buffers of completed sends whose outbox is gone.
+    #[inline(always)]
+    pub fn collect_abandoned() {
+        if HAS_ABANDONED.load(Relaxed) {
+            sweep();
+        }
     }
 }
 
@@ -45,18 +60,31 @@ fn is_over(send: &mut Request<Buffer>) -> bool {
     send.test().unwrap_or(true)
 }
 
+fn has_open(sends: &Sends) -> bool {
+    let mut sends = sends.lock();
+    sends.retain_mut(|send| !is_over(send));
+    !sends.is_empty()
+}
+
+#[cold]
+fn sweep() {
+    let is_abandoned = |sends: &Sends| Arc::strong_count(sends) == 1;
+    let mut all = ALL.lock();
+    all.retain(|sends| !is_abandoned(sends) || has_open(sends));
+    HAS_ABANDONED.store(all.iter().any(is_abandoned), Relaxed);
+}
+
 impl Drop for Outbox {
     fn drop(&mut self) {
         if has_ended() {
             return;
         }
-        ALL.lock().retain(|sends| {
-            let is_owned = Arc::strong_count(sends) > 1 && !Arc::ptr_eq(sends, &self.0);
-            is_owned || {
-                let mut sends = sends.lock();
-                sends.retain_mut(|send| !is_over(send));
-                !sends.is_empty()
-            }
-        });
+        let mebibytes = self.0.lock().iter().map(Request::len).sum::<usize>() >> 20;
+        let deadline = Instant::now() + WAIT_A_MEBIBYTE * mebibytes as u32;
+        while has_open(&self.0) && Instant::now() < deadline {
+            std::thread::yield_now();
+        }
+        self.0 = Sends::default();
+        sweep();
     }
 }

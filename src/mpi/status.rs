@@ -41,7 +41,7 @@ pub fn error_code(class: Class) -> c_int {
         Class::Request => ffi::MPI_ERR_REQUEST,
         Class::Root => ffi::MPI_ERR_ROOT,
         Class::Topology => ffi::MPI_ERR_TOPOLOGY,
-        Class::Truncate => ffi::MPI_ERR_TRUNCATE,
+        Class::Truncate | Class::Short => ffi::MPI_ERR_TRUNCATE,
         Class::Type => ffi::MPI_ERR_TYPE,
         Class::Code(code) => return code,
     };

@@ -5,6 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Sub};
 
 use bytemuck::{Pod, cast, pod_read_unaligned};
 
+use super::vectorised::{ChooseLoop, Loop};
 use crate::mpi::{Builtin, Kind, LongDouble};
 
 /// A loop that is compiled once for each element type and operation.
@@ -12,7 +13,7 @@ pub trait Visitor {
     type Output;
 
     /// A `T` is one packed operand. An element of the datatype may hold several.
-    fn visit<T: Pod>(self, combine: impl Fn(T, T) -> T + Copy) -> Self::Output;
+    fn visit<T: Pod, F: Fn(T, T) -> T + Copy>(self, combine: F) -> Self::Output;
 }
 
 #[derive(Clone, Copy)]
@@ -20,25 +21,25 @@ pub(super) struct Kernel {
     op: Builtin,
     kind: Kind,
     pub size: usize,
+    pub combine: Loop,
 }
 
 impl Kernel {
     /// `None` if the operation is not defined on the type.
     #[inline]
     pub fn new(op: Builtin, kind: Kind, size: usize) -> Option<Self> {
-        struct Nothing;
-        impl Visitor for Nothing {
-            type Output = ();
-            fn visit<T: Pod>(self, _: impl Fn(T, T) -> T + Copy) {}
-        }
-        let kernel = Self { op, kind, size };
-        kernel.visit(Nothing).map(|()| kernel)
+        let combine = Self::select(op, kind, size, ChooseLoop)?;
+        Some(Self { op, kind, size, combine })
     }
 
     pub fn visit<V: Visitor>(self, visitor: V) -> Option<V::Output> {
+        Self::select(self.op, self.kind, self.size, visitor)
+    }
+
+    #[inline(always)]
+    fn select<V: Visitor>(op: Builtin, kind: Kind, size: usize, visitor: V) -> Option<V::Output> {
         use Builtin::{BitAnd, BitOr, BitXor, LogicalAnd, LogicalOr, LogicalXor, Max, Min};
-        let op = self.op;
-        match (self.kind, op, self.size) {
+        match (kind, op, size) {
             (Kind::Signed, Max | Min, 1) => extreme::<i8, V>(op, visitor),
             (Kind::Signed, Max | Min, 2) => extreme::<i16, V>(op, visitor),
             (Kind::Signed, Max | Min, 4) => extreme::<i32, V>(op, visitor),
@@ -173,22 +174,27 @@ fn located<T: Pod + PartialOrd, I: Pod + PartialOrd, const N: usize, V: Visitor>
     op: Builtin,
     visitor: V,
 ) -> Option<V::Output> {
-    let wants_largest = match op {
-        Builtin::MaxLoc => true,
-        Builtin::MinLoc => false,
-        _ => return None,
-    };
+    match op {
+        Builtin::MaxLoc => Some(visitor.visit(best_pair::<T, I, N, true>)),
+        Builtin::MinLoc => Some(visitor.visit(best_pair::<T, I, N, false>)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn best_pair<T: Pod + PartialOrd, I: Pod + PartialOrd, const N: usize, const LARGEST: bool>(
+    left: [u8; N],
+    right: [u8; N],
+) -> [u8; N] {
     let split = |pair: &[u8; N]| -> (T, I) {
         let (value, index) = pair.split_at(size_of::<T>());
         (pod_read_unaligned(value), pod_read_unaligned(index))
     };
-    Some(visitor.visit(move |left: [u8; N], right| {
-        let ((a, i), (b, j)) = (split(&left), split(&right));
-        let right_wins = match b.partial_cmp(&a) {
-            Some(Ordering::Equal) => j < i,
-            Some(order) => order.is_gt() == wants_largest,
-            None => is_nan(&b) && (!is_nan(&a) || j < i),
-        };
-        if right_wins { right } else { left }
-    }))
+    let ((a, i), (b, j)) = (split(&left), split(&right));
+    let right_wins = match b.partial_cmp(&a) {
+        Some(Ordering::Equal) => j < i,
+        Some(order) => order.is_gt() == LARGEST,
+        None => is_nan(&b) && (!is_nan(&a) || j < i),
+    };
+    if right_wins { right } else { left }
 }

@@ -4,11 +4,12 @@ mod kernel;
 mod vectorised;
 
 use crate::error::{Class, Result, ensure};
-use crate::memory::{Bytes, Loan};
+use crate::memory::Bytes;
 use crate::mpi::{Builtin, Datatype, Kind, Op, Primitive, PrivateComm};
 use kernel::Kernel;
 use kernel::Visitor;
-use vectorised::{Combine, Fold, Scatter};
+pub use vectorised::Operands;
+use vectorised::Scatter;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -77,61 +78,39 @@ impl Reduction {
         }
     }
 
-    /// Runs the visitor's own loop, unless the operation is `MPI_REPLACE` or only MPI can apply it.
-    #[inline]
-    fn visit<V: Visitor>(&self, visitor: V) -> Option<V::Output> {
-        match &self.method {
-            Method::Ours(kernel) => kernel.visit(visitor),
-            _ => None,
-        }
-    }
-
     /// `totals[indices[i]] = totals[indices[i]] op values[i]` for each operand in turn, and true,
     /// if the operation is one of our own.
     #[inline]
     pub fn scatter(&self, indices: &[u32], values: &[u8], totals: &mut Bytes) -> bool {
-        self.visit(Scatter { indices, values, totals }).is_some()
+        let Method::Ours(kernel) = &self.method else { return false };
+        kernel.visit(Scatter { indices, values, totals }).is_some()
     }
 
     /// `left = left op right`.
     #[inline]
     pub fn append(&self, comm: &PrivateComm, left: &mut Bytes, right: &Bytes) -> Result<()> {
-        if self.is_commutative {
-            return self.prepend(comm, right, left);
-        }
-        let mut result = Loan::new(left.len())?;
-        self.combine(comm, left, right, Bytes::of_mut(&mut result))?;
-        left.copy_from(Bytes::of(&result));
-        Ok(())
-    }
-
-    /// `right = left op right`.
-    #[inline]
-    pub fn prepend(&self, comm: &PrivateComm, left: &Bytes, right: &mut Bytes) -> Result<()> {
         match &self.method {
-            Method::Ours(kernel) => _ = kernel.visit(Fold { total: right, other: left }),
-            Method::Mpi(op, datatype) if !left.is_empty() => {
-                op.apply(comm, datatype, left, right)?;
+            // MPI's result replaces the right operand, so swapping the two saves copies.
+            Method::Mpi(op, datatype) if self.is_commutative && !left.is_empty() => {
+                op.apply(comm, datatype, right, left)
             }
-            Method::Mpi(..) | Method::Replace => {}
+            _ => self.apply(comm, Operands::onto_left(left, right)),
         }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, comm: &PrivateComm, operands: Operands) -> Result<()> {
+        let Method::Ours(kernel) = &self.method else { return self.apply_other(comm, operands) };
+        kernel.combine.run(operands);
         Ok(())
     }
 
-    /// `result = left op right`.
-    #[inline]
-    pub fn combine(
-        &self,
-        comm: &PrivateComm,
-        left: &Bytes,
-        right: &Bytes,
-        result: &mut Bytes,
-    ) -> Result<()> {
-        if self.visit(Combine { left, right, result }).is_some() {
-            return Ok(());
-        }
-        result.copy_from(right);
-        self.prepend(comm, left, result)
+    #[inline(never)]
+    fn apply_other(&self, comm: &PrivateComm, operands: Operands) -> Result<()> {
+        operands.in_place(|left, right| match &self.method {
+            Method::Mpi(op, datatype) if !left.is_empty() => op.apply(comm, datatype, left, right),
+            _ => Ok(()),
+        })
     }
 }
 

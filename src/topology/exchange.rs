@@ -1,68 +1,59 @@
 //! The neighbour all-to-all: one block to each destination, and one from each source.
 
+use std::ffi::c_int;
+
 use super::{Topology, pairing};
+use crate::collectives::with_dense_blocks;
+use crate::comm::Context;
 use crate::error::Result;
-use crate::memory::Bytes;
-use crate::mpi::{Blocks, BlocksMut, SerialCell};
-use crate::transport::{Carriage, Context, Relays, Round, exchange_blocks};
+use crate::mpi::{Blocks, BlocksMut, ReceiveBlocks, SendBlocks};
+use crate::schedule::Exchange;
 
 impl Topology {
-    /// Collective. Empty blocks travel too: that is how a rank learns that it expected more.
-    #[inline]
+    /// Collective, on the context of this topology's communicator.
+    #[inline(always)]
     pub fn exchange(
         &self,
         context: &Context,
         send: &Blocks,
         receive: &mut BlocksMut,
     ) -> Result<()> {
-        let relays = self.relays.get_or_init(|| self.prepare(context));
-        let routes = Routes { context, relays: relays.as_ref().map_err(Clone::clone)? };
-        let swap = pairing::swaps_receive_slots(self.neighbors.shape);
-        exchange_blocks(&context.comm, &routes, Some(send), receive, swap)
+        with_dense_blocks(&context.comm, Some(send), receive, |send, receive| {
+            self.run(context, send, receive)
+        })
     }
 
-    /// Lengths change from call to call, so any message may turn out to be short.
+    #[inline(never)]
+    fn run(&self, context: &Context, send: &SendBlocks, receive: &mut ReceiveBlocks) -> Result<()> {
+        loop {
+            let mut guard = context.lock()?;
+            let state = &mut *guard;
+            match &mut state.neighbors {
+                Some(Ok(exchange)) => return exchange.run(&mut state.links, send, receive),
+                Some(Err(error)) => return Err(error.clone()),
+                None => drop(guard),
+            }
+            let exchange = self.build(context);
+            context.lock()?.neighbors = Some(exchange);
+        }
+    }
+
+    /// Collective. Lengths change from call to call, so any message may turn out to be short.
     #[cold]
-    fn prepare(&self, context: &Context) -> Result<SerialCell<Relays>> {
+    fn build(&self, context: &Context) -> Result<Exchange> {
         pairing::verify(context, &self.neighbors)?;
-        let ranks =
-            self.neighbors.destinations.ranks.iter().flat_map(|&rank| usize::try_from(rank));
-        let destinations = ranks.filter(|&rank| rank != context.rank()).map(|rank| (rank, true));
-        context.agree_on_relays(&destinations.collect()).map(SerialCell::new)
-    }
-}
-
-struct Routes<'a> {
-    context: &'a Context,
-    relays: &'a SerialCell<Relays>,
-}
-
-impl Carriage for Routes<'_> {
-    #[inline]
-    fn carry<'a>(
-        &'a self,
-        sends: impl Iterator<Item = (usize, &'a Bytes)> + Clone,
-        rooms: impl Iterator<Item = (usize, &'a mut Bytes)>,
-    ) -> Result<()> {
-        let mut relays = self.relays.borrow_mut();
-        let mut rooms = rooms.peekable();
-        let first_room = rooms.next();
-        // One message each way needs none of a step's lists.
-        let mut others = sends.clone();
-        if let (Some(send), None, None) = (others.next(), others.next(), rooms.peek())
-            && let Some((source, _)) = first_room
-            && relays.is_empty()
-            && ![send.0, source].contains(&self.context.rank())
-        {
-            return first_room.map_or(Ok(()), |receive| self.context.trade(send, receive));
-        }
-        let mut round = Round::new(self.context.step(), Some(&mut relays));
-        for (source, room) in first_room.into_iter().chain(rooms) {
-            round.expect(round.link(source), Some(room), 0)?;
-        }
-        for (destination, message) in sends {
-            round.send(round.link(destination), message)?;
-        }
-        round.relay()?.finish()
+        // `MPI_PROC_NULL` is the one negative rank.
+        let edges = |ranks: &[c_int], flip: usize| -> Vec<_> {
+            let slots = (0..ranks.len()).map(|slot| slot ^ flip);
+            slots.filter_map(|slot| Some((usize::try_from(ranks[slot]).ok()?, slot))).collect()
+        };
+        let flip = usize::from(pairing::swaps_receive_slots(self.neighbors.shape));
+        let sends = edges(&self.neighbors.destinations.ranks, 0);
+        let receives = edges(&self.neighbors.sources.ranks, flip);
+        let others = sends.iter().filter(|edge| edge.0 != context.rank());
+        let agreement = context.agree_on_routes(&others.map(|edge| (edge.0, 0)).collect())?;
+        let (layout, links) = (&context.layout, &mut context.lock()?.links);
+        let routes = agreement.bind(layout, links);
+        Ok(Exchange::new(layout, links, Some(routes), sends, receives))
     }
 }

@@ -3,21 +3,16 @@
 mod exchange;
 mod pairing;
 
-use std::sync::OnceLock;
-
 use parking_lot::Mutex;
 
 use crate::error::Result;
-use crate::mpi::{Attribute, Comm, Neighbors, SerialCell};
-use crate::transport::Relays;
+use crate::mpi::{Attribute, Comm, Neighbors};
 
 static TOPOLOGIES: Attribute<Topology> = Attribute::new();
 
 /// What we keep for one communicator that has a topology.
 pub struct Topology {
     pub neighbors: Neighbors,
-    /// From the first exchange on, unless the ranks' lists do not fit each other.
-    relays: OnceLock<Result<SerialCell<Relays>>>,
 }
 
 impl Topology {
@@ -39,6 +34,6 @@ impl Topology {
         if let Some(topology) = TOPOLOGIES.get(comm)? {
             return Ok(topology);
         }
-        TOPOLOGIES.set(comm, Self { neighbors, relays: OnceLock::new() })
+        TOPOLOGIES.set(comm, Self { neighbors })
     }
 }

@@ -7,9 +7,9 @@
 use std::ffi::c_int;
 use std::hash::{DefaultHasher, Hasher};
 
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::mpi::{Arrangement, Neighbors};
-use crate::transport::Context;
 
 pub fn swaps_receive_slots(shape: Arrangement) -> bool {
     shape == Arrangement::Cartesian

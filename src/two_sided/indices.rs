@@ -3,11 +3,11 @@
 use bytemuck::Pod;
 use rustc_hash::FxHashMap;
 
+use super::Named;
 use super::{Terms, discover_with};
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::memory::{self, Bytes};
-use crate::settings::Discovery;
-use crate::transport::Context;
 
 pub trait Index: Pod + Ord + Into<i64> + TryFrom<u64> {}
 impl Index for i32 {}
@@ -23,7 +23,7 @@ pub struct Entries<'a, I> {
 /// Collective. The indices that were sent here, ascending.
 pub fn redistribute<I: Index>(
     context: &Context,
-    algorithm: Option<Discovery>,
+    algorithm: Option<Named>,
     entries: Result<Entries<I>>,
 ) -> Result<Vec<I>> {
     // Every rank takes part, because each decides for itself whether it needs positions.

@@ -10,10 +10,10 @@ mod verdict;
 use bytemuck::Pod;
 use smallvec::SmallVec;
 
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::memory::{self, Bytes};
-use crate::settings::Discovery;
-use crate::transport::Context;
+pub use named::Named;
 use verdict::{Terms, Vote};
 
 /// A destination rank, and the items for it.
@@ -46,12 +46,12 @@ fn as_bytes<'a, T: Pod>(messages: &[Message<'a, T>]) -> Letters<'a> {
     messages.iter().map(|&(rank, items)| (rank, Bytes::of(items))).collect()
 }
 
-/// [`discover`] with terms to compare. A named algorithm needs the context's unshared communicator.
+/// [`discover`] with terms to compare.
 /// All ranks share the outer error; the inner one is this rank's own.
 #[inline]
 fn discover_with<T: Pod>(
     context: &Context,
-    algorithm: Option<Discovery>,
+    algorithm: Option<Named>,
     terms: Terms,
     outgoing: Result<&[(usize, &Bytes)]>,
 ) -> Result<Result<Arrivals<T>>> {
@@ -78,12 +78,14 @@ fn deliver<T: Pod>(
     vote: Vote,
     messages: &[(usize, &Bytes)],
 ) -> Result<Option<Arrivals<T>>> {
-    let (mail, verdict) = context.deliver(messages, vote, verdict::unanimous)?;
+    let (arrived, verdict) = context.alltoall_sparse(messages, vote, verdict::unanimous)?;
     if verdict == verdict::FAILED {
-        return mail.discard().map(|()| None);
+        return arrived.discard().map(|()| None);
     }
-    let sources = mail.arrivals().iter().map(|it| (it.source, it.len / size_of::<T>())).collect();
-    let mut items = memory::blank(mail.total_len() / size_of::<T>());
-    mail.place_in_order(items.as_deref_mut().map(Bytes::of_mut).map_err(|error| error.clone()))?;
+    let sources =
+        arrived.arrivals().iter().map(|it| (it.source, it.len / size_of::<T>())).collect();
+    let mut items = memory::blank(arrived.total_len() / size_of::<T>());
+    arrived
+        .place_in_order(items.as_deref_mut().map(Bytes::of_mut).map_err(|error| error.clone()))?;
     Ok(Some(Arrivals { sources, items: items? }))
 }

@@ -2,33 +2,41 @@
 //! learns when to stop.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 
 use super::Arrivals;
 use super::verdict::{FAILED, Vote};
+use crate::comm::{Context, Unshared};
 use crate::error::{Error, Result};
+use crate::link::Waiter;
 use crate::memory::{self, Bytes};
-use crate::mpi::{PrivateComm, Probed, Request, Tag};
+use crate::mpi::{PrivateComm, Probed, Request, SendMode, Tag};
 use crate::settings::Discovery;
-use crate::transport::{Context, Waiter};
+
+/// An algorithm, with the communicator that it runs on.
+pub struct Named {
+    pub algorithm: Discovery,
+    pub unshared: Arc<Unshared>,
+}
 
 /// `None` if the vote is lost. It is counted while the messages move, so it adds no round trip.
 pub fn discover<T: Pod>(
     context: &Context,
-    algorithm: Discovery,
+    Named { algorithm, unshared }: Named,
     vote: Vote,
     messages: &[(usize, &Bytes)],
 ) -> Result<Option<Arrivals<T>>> {
-    let comm = context.unshared();
-    let mut inbox = Catch::new(context, context.tag_supply.borrow_mut().next_discovery());
+    let comm = &unshared.comm;
+    let mut inbox = Inbox::new(context, comm, unshared.tag_supply.lock().next_discovery());
     let sends = messages.iter().map(|&(rank, items)| match algorithm {
-        Discovery::Ibarrier => comm.start_synchronous_send(rank, inbox.tag, items),
-        _ => comm.start_send(rank, inbox.tag, items),
+        Discovery::Ibarrier => comm.start_send(SendMode::Synchronous, rank, inbox.tag, items),
+        _ => comm.start_send(SendMode::Standard, rank, inbox.tag, items),
     });
     let mut sends = sends.collect::<Result<Vec<_>>>()?;
     let mut extremes = [vote, !vote];
-    let ballot = comm.start_maxima(&mut extremes)?;
+    let reduction = comm.start_maxima(&mut extremes)?;
     match algorithm {
         Discovery::Allreduce => {
             let count = comm.start_sums(&mut marks(comm, messages))?.wait()?[comm.rank];
@@ -43,7 +51,7 @@ pub fn discover<T: Pod>(
         }
     }
     sends.into_iter().try_for_each(|send| send.wait().map(drop))?;
-    let is_won = *ballot.wait()? == [vote, !vote] && vote != FAILED;
+    let is_won = *reduction.wait()? == [vote, !vote] && vote != FAILED;
     is_won.then(|| inbox.into_arrivals()).transpose()
 }
 
@@ -71,7 +79,7 @@ pub(super) fn until_consensus(
     mut receive: impl FnMut() -> Result<bool>,
 ) -> Result<()> {
     receive_until(context, is_done, &mut receive)?;
-    let mut barrier = context.unshared().start_barrier()?;
+    let mut barrier = context.unshared().comm.start_barrier()?;
     receive_until(context, || barrier.test(), &mut receive)
 }
 
@@ -83,7 +91,7 @@ fn receive_until(
     let mut waiter = Waiter::default();
     loop {
         if receive()? {
-            waiter = Waiter::default();
+            waiter.restart();
         } else if may_stop()? {
             return Ok(());
         } else {
@@ -93,8 +101,9 @@ fn receive_until(
 }
 
 /// Messages in the order in which they came.
-struct Catch<'c, T> {
+struct Inbox<'c, T> {
     context: &'c Context,
+    comm: &'c PrivateComm,
     tag: Tag,
     places: Vec<(usize, Range<usize>)>,
     items: Vec<T>,
@@ -102,14 +111,14 @@ struct Catch<'c, T> {
     failure: Option<Error>,
 }
 
-impl<'c, T: Pod> Catch<'c, T> {
-    fn new(context: &'c Context, tag: Tag) -> Self {
-        Self { context, tag, places: Vec::new(), items: Vec::new(), failure: None }
+impl<'c, T: Pod> Inbox<'c, T> {
+    fn new(context: &'c Context, comm: &'c PrivateComm, tag: Tag) -> Self {
+        Self { context, comm, tag, places: Vec::new(), items: Vec::new(), failure: None }
     }
 
     /// Takes one message if there is one, and says whether there was.
     fn receive(&mut self) -> Result<bool> {
-        let Some(Probed { source, len }) = self.context.unshared().probe(None, self.tag)? else {
+        let Some(Probed { source, len }) = self.comm.probe(None, self.tag)? else {
             return Ok(false);
         };
         let count = len.div_ceil(size_of::<T>());
@@ -121,7 +130,7 @@ impl<'c, T: Pod> Catch<'c, T> {
         let start = self.items.len();
         self.items.resize(start + count, T::zeroed());
         let room = Bytes::of_mut(&mut self.items[start..]);
-        self.context.unshared().start_receive(source, self.tag, room)?.wait()?;
+        self.comm.start_receive(source, self.tag, room)?.wait()?;
         self.places.push((source, start..self.items.len()));
         Ok(true)
     }

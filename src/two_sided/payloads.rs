@@ -2,10 +2,10 @@
 
 use super::named::until_consensus;
 use super::verdict::agree_naming_rank;
+use crate::comm::Context;
 use crate::error::Result;
-use crate::memory::{self, Bytes};
+use crate::link::Waiter;
 use crate::mpi::{PrivateComm, Tag, UserRequests};
-use crate::transport::{Context, Waiter};
 
 /// Collective. If any rank's callbacks failed, all give up their requests, which might never
 /// complete, and fail. A rank that failed keeps its own error.
@@ -43,17 +43,13 @@ pub fn wait(context: &Context, requests: [&mut UserRequests; 2]) -> Result<()> {
 fn abandon(context: &Context, tags: &[Tag], requests: &mut [&mut UserRequests]) -> Result<()> {
     requests.iter_mut().for_each(|requests| requests.cancel());
     let is_done = || Ok(requests.iter_mut().all(|requests| requests.test().unwrap_or(false)));
-    until_consensus(context, is_done, || discard_one(context.unshared(), tags))
+    until_consensus(context, is_done, || discard_one(&context.unshared().comm, tags))
 }
 
 fn discard_one(comm: &PrivateComm, tags: &[Tag]) -> Result<bool> {
     for &tag in tags {
         if let Some(arrival) = comm.probe(None, tag)? {
-            comm.receive(
-                arrival.source,
-                tag,
-                Bytes::of_mut(&mut memory::zeroed::<u8>(arrival.len)?),
-            )?;
+            comm.discard(arrival.source, tag, arrival.len)?;
             return Ok(true);
         }
     }

@@ -2,12 +2,12 @@
 
 use std::ffi::c_int;
 
+use super::Named;
 use super::{Arrivals, Letters, Terms, discover_with};
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::memory::{self, Bytes};
 use crate::mpi::{Datatype, Elements, Measures};
-use crate::settings::Discovery;
-use crate::transport::Context;
 
 /// What a record is: `count` elements of a datatype.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ pub struct Received {
 #[inline]
 pub fn exchange(
     context: &Context,
-    algorithm: Option<Discovery>,
+    algorithm: Option<Named>,
     tag_count: usize,
     outgoing: Result<&Outgoing>,
 ) -> Result<Result<Received>> {

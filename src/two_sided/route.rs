@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use super::records::RecordType;
 use super::verdict::{self, FAILED, Terms, Vote};
+use crate::comm::{Context, Incoming};
 use crate::error::{Result, ensure};
 use crate::memory::{self, Bytes, FewCursors, Fresh, Loan};
 use crate::mpi::Elements;
-use crate::transport::{Context, Mail};
 
 /// A round has a worthwhile message for each rank, within these bounds.
 const BYTES_A_MESSAGE: usize = 32 << 10;
@@ -68,21 +68,22 @@ pub fn route(context: &Context, shipment: Result<&Shipment>) -> Result<Routed> {
         Err(_) => (FAILED, Vec::new()),
     };
     let fold = |a: [Vote; 2], b: [Vote; 2]| [verdict::unanimous(a[0], b[0]), a[1].max(b[1])];
-    let (mail, [vote, rounds]) = context.deliver(&messages, [vote, rounds as Vote], fold)?;
+    let (arrived, [vote, rounds]) =
+        context.alltoall_sparse(&messages, [vote, rounds as Vote], fold)?;
     if vote != FAILED && rounds <= 1 {
-        return in_one_round(mail, sorter.len);
+        return in_one_round(arrived, sorter.len);
     }
-    mail.discard()?;
+    arrived.discard()?;
     match (vote, shipment) {
         (FAILED, _) | (_, Err(_)) => Err(verdict::explain(context, terms, sorted)),
         (_, Ok(shipment)) => sorter.in_rounds(shipment, rounds as usize, step),
     }
 }
 
-fn in_one_round(mail: Mail, len: usize) -> Result<Routed> {
-    let sources = mail.arrivals().iter().map(|it| (it.source, it.len / len)).collect();
-    let mut packed = Fresh::new(mail.total_len());
-    mail.place_in_order(packed.as_mut().map(Fresh::bytes_mut).map_err(|error| error.clone()))?;
+fn in_one_round(arrived: Incoming, len: usize) -> Result<Routed> {
+    let sources = arrived.arrivals().iter().map(|it| (it.source, it.len / len)).collect();
+    let mut packed = Fresh::new(arrived.total_len());
+    arrived.place_in_order(packed.as_mut().map(Fresh::bytes_mut).map_err(|error| error.clone()))?;
     Ok(Routed { sources, packed: packed? })
 }
 
@@ -205,8 +206,8 @@ impl Sorter<'_> {
             memory::collect(sources.iter().map(|source| Bytes::cut(&mut rest, source.1 * len)))?;
         for round in 0..rounds {
             self.sort(shipment, total.min(round * step)..total.min((round + 1) * step))?;
-            let (mail, ()) = context.deliver(&self.messages(), (), |(), ()| ())?;
-            mail.place(|arrival| {
+            let (arrived, ()) = context.alltoall_sparse(&self.messages(), (), |(), ()| ())?;
+            arrived.place(|arrival| {
                 let index =
                     sources.binary_search_by_key(&arrival.source, |source| source.0).ok()?;
                 Some(Bytes::cut(&mut places[index], arrival.len))
@@ -221,7 +222,7 @@ impl Sorter<'_> {
         let messages: Vec<_> =
             runs.map(|run| (run.0, Bytes::of(std::slice::from_ref(&run.1)))).collect();
         let mut sources = Vec::new();
-        self.context.deliver(&messages, (), |(), ()| ())?.0.read(|source, piece| {
+        self.context.alltoall_sparse(&messages, (), |(), ()| ())?.0.read(|source, piece| {
             sources.push((source, bytemuck::pod_read_unaligned(piece.bytes)));
             Ok(())
         })?;

@@ -1,7 +1,7 @@
 //! How ranks agree that a discovery is sound: one word from each, which must all be equal.
 
+use crate::comm::Context;
 use crate::error::{Class, Error, Result, ensure};
-use crate::transport::Context;
 
 pub type Vote = i64;
 

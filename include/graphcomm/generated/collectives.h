@@ -65,6 +65,23 @@ int graphcomm_allgather(const void *sendbuf,
                         MPI_Comm comm);
 
 /**
+ * `MPI_Allgatherv` on an intracommunicator. Collective.
+ */
+int graphcomm_allgatherv(const void *sendbuf,
+                         int sendcount,
+                         MPI_Datatype sendtype,
+                         void *recvbuf,
+                         const int *recvcounts,
+                         const int *displs,
+                         MPI_Datatype recvtype,
+                         MPI_Comm comm);
+
+/**
+ * `MPI_Barrier` on an intracommunicator. Collective.
+ */
+int graphcomm_barrier(MPI_Comm comm);
+
+/**
  * `MPI_Bcast` on an intracommunicator. Collective.
  */
 int graphcomm_bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm);

@@ -6,12 +6,12 @@ use std::ffi::{c_int, c_void};
 
 use crate::abi::boundary::Call;
 use crate::abi::pointers;
-use crate::collectives::{self, Order, Pattern, Role, Tree, best_tree};
+use crate::collectives::{self, Allgather, Order, Rooting, Tree};
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, MPI_Op};
 use crate::mpi::{Op, is_in_place};
 use crate::reduction::Reduction;
-use crate::transport::Context;
 
 #[inline]
 pub(crate) fn root_among(size: usize, root: c_int) -> Result<usize> {
@@ -23,6 +23,7 @@ pub(crate) fn root_among(size: usize, root: c_int) -> Result<usize> {
 /// What a broadcast and a reduce have in common, checked.
 pub(crate) struct Rooted {
     pub comm: Comm,
+    pub rank: usize,
     pub size: usize,
     pub root: usize,
     pub count: usize,
@@ -41,10 +42,9 @@ impl Rooted {
     ) -> Result<Self> {
         // SAFETY: the caller's contract.
         let (comm, datatype) = unsafe { (Comm::from_raw(comm)?, Datatype::from_raw(datatype)?) };
-        let size = comm.size()?;
-        // On an intercommunicator, `MPI_ROOT` and remote ranks are not the mistake.
-        let root = root_among(size, root).or_else(|error| comm.require_intra().and(Err(error)))?;
-        Ok(Self { comm, size, root, count: pointers::count("count", count)?, datatype })
+        let (rank, size) = Context::rank_and_size(&comm)?;
+        let root = root_among(size, root)?;
+        Ok(Self { comm, rank, size, root, count: pointers::count("count", count)?, datatype })
     }
 
     #[inline]
@@ -73,16 +73,11 @@ impl Rooted {
     ) -> Result<()> {
         // SAFETY: the caller's contract.
         let buffer = unsafe { ElementsMut::new(buffer, self.count, self.datatype) }?;
-        let best;
-        let context = self.enter(call, tree)?;
-        let tree = match tree {
-            Some(tree) => tree,
-            None => {
-                best = best_tree(context, self.root, self.bytes(), true);
-                &best
-            }
-        };
-        collectives::broadcast(context, tree, order, buffer)
+        collectives::broadcast(
+            self.enter(call, tree)?,
+            Rooting { root: self.root, tree, order },
+            buffer,
+        )
     }
 
     /// # Safety
@@ -108,21 +103,13 @@ impl Rooted {
         let own = || unsafe { Elements::new(sendbuf, self.count, self.datatype) };
         // SAFETY: the caller's contract; only the root gets here.
         let results = || unsafe { ElementsMut::new(recvbuf, self.count, self.datatype) };
-        let role = match self.comm.rank()? == self.root {
-            false => Role::Contributor(own()?),
-            true if is_in_place(sendbuf) || sendbuf == recvbuf => Role::RootInPlace(results()?),
-            true => Role::Root(own()?, results()?),
+        let (own, results) = match self.rank == self.root {
+            false => (Some(own()?), None),
+            true if is_in_place(sendbuf) || sendbuf == recvbuf => (None, Some(results()?)),
+            true => (Some(own()?), Some(results()?)),
         };
-        let best;
-        let context = self.enter(call, tree)?;
-        let tree = match tree {
-            Some(tree) => tree,
-            None => {
-                best = best_tree(context, self.root, self.bytes(), reduction.is_commutative);
-                &best
-            }
-        };
-        collectives::reduce(context, tree, order, reduction, role)
+        let rooting = Rooting { root: self.root, tree, order };
+        collectives::reduce(self.enter(call, tree)?, rooting, reduction, own, results)
     }
 }
 
@@ -139,13 +126,14 @@ pub(crate) unsafe fn allgather(
     (sendbuf, sendcount, sendtype): Described,
     (recvbuf, recvcount, recvtype): Described,
     comm: MPI_Comm,
-    choose: impl FnOnce(&Context, usize) -> Option<Pattern>,
+    choose: impl FnOnce(&Context, usize) -> Allgather,
 ) -> Result<()> {
     // SAFETY: the caller's contract.
     let (comm, datatype) = unsafe { (Comm::from_raw(comm)?, Datatype::from_raw(recvtype)?) };
     let count = pointers::count("the receive count", recvcount)?;
+    let (rank, size) = Context::rank_and_size(&comm)?;
     // SAFETY: the caller's contract.
-    let all = unsafe { ElementsMut::new(recvbuf.cast_mut(), count * comm.size()?, datatype) }?;
+    let all = unsafe { ElementsMut::new(recvbuf.cast_mut(), count * size, datatype) }?;
     let bytes = count * datatype.size;
 
     let mut own = None;
@@ -158,12 +146,9 @@ pub(crate) unsafe fn allgather(
             Elements::new(sendbuf, sendcount, sendtype)?
         };
         let len = sent.packed_len();
-        if len != bytes {
-            comm.require_intra()?;
-        }
         ensure!(len == bytes, Truncate, "{len} bytes are sent, but a block received has {bytes}");
         // Callers of the original, which has no `MPI_IN_PLACE`, point at their own block instead.
-        let own_block = (comm.rank()? * count) as isize * datatype.extent;
+        let own_block = (rank * count) as isize * datatype.extent;
         let is_own_block = sendbuf == recvbuf.wrapping_byte_offset(own_block)
             && (is_same_type || (datatype.dense && sent.datatype().dense));
         own = (!is_own_block).then_some(sent);

@@ -5,11 +5,16 @@ use std::ffi::{c_int, c_void};
 use super::arguments::{Rooted, allgather};
 use crate::abi::boundary::call;
 use crate::abi::pointers;
-use crate::collectives::{Order, allreduce, best_pattern};
+use crate::abi::sides::varied;
+use crate::collectives::{Order, allgatherv, allreduce, barrier};
+use crate::comm::Context;
+use crate::error::ensure;
+use crate::mpi::{Blocks, BlocksMut, Peers};
 use crate::mpi::{
     Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, MPI_Op, Op, is_in_place,
 };
 use crate::reduction::Reduction;
+use crate::schedule::choice;
 
 /// `MPI_Allgather` on an intracommunicator. Collective.
 #[unsafe(no_mangle)]
@@ -25,8 +30,53 @@ pub unsafe extern "C" fn graphcomm_allgather(
     let (send, receive) = ((sendbuf, sendcount, sendtype), (recvbuf as _, recvcount, recvtype));
     // SAFETY: the caller's contract.
     call("graphcomm_allgather", |call| unsafe {
-        allgather(call, send, receive, comm, best_pattern)
+        allgather(call, send, receive, comm, |context, bytes| {
+            choice::allgather(&context.layout, bytes)
+        })
     })
+}
+
+/// `MPI_Allgatherv` on an intracommunicator. Collective.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn graphcomm_allgatherv(
+    sendbuf: *const c_void,
+    sendcount: c_int,
+    sendtype: MPI_Datatype,
+    recvbuf: *mut c_void,
+    recvcounts: *const c_int,
+    displs: *const c_int,
+    recvtype: MPI_Datatype,
+    comm: MPI_Comm,
+) -> c_int {
+    // SAFETY: the handles and buffers are null or as `MPI_Allgatherv` requires.
+    call("graphcomm_allgatherv", |call| unsafe {
+        let (comm, datatype) = (Comm::from_raw(comm)?, Datatype::from_raw(recvtype)?);
+        let (rank, size) = Context::rank_and_size(&comm)?;
+        let placement = varied(("recvcounts", recvcounts), ("displs", displs), size)?;
+        let all = Blocks::new(recvbuf, placement, &datatype, Peers::All(size))?;
+        let mut own = None;
+        if !is_in_place(sendbuf) {
+            let count = pointers::count("sendcount", sendcount)?;
+            let sent = Elements::new(sendbuf, count, Datatype::from_raw(sendtype)?)?;
+            let (len, room) = (sent.packed_len(), all.block(rank).packed_len());
+            ensure!(
+                len == room,
+                Truncate,
+                "{len} bytes are sent, but this rank's block has {room}"
+            );
+            let start = |elements: Elements| elements.as_bytes().map(|bytes| bytes.as_ptr());
+            own = (start(sent).is_none() || start(sent) != start(all.block(rank))).then_some(sent);
+        }
+        let context = call.context(&comm, &[("bytes", all.packed_len()? as i64)])?;
+        allgatherv(context, own, &mut BlocksMut::new(all))
+    })
+}
+
+/// `MPI_Barrier` on an intracommunicator. Collective.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn graphcomm_barrier(comm: MPI_Comm) -> c_int {
+    // SAFETY: the communicator is null or valid.
+    call("graphcomm_barrier", |call| barrier(call.context(&unsafe { Comm::from_raw(comm) }?, &[])?))
 }
 
 /// `MPI_Bcast` on an intracommunicator. Collective.

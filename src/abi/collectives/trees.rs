@@ -157,7 +157,8 @@ pub unsafe extern "C" fn graphcomm_tree_edges(
         // SAFETY: the caller's contract.
         let (from, to) =
             unsafe { (outputs("parents", parents, len)?, outputs("children", children, len)?) };
-        let edges = tree.depth_first().filter_map(|child| Some((tree.parent(child)?, child)));
+        let edges =
+            tree.depth_first(tree.root).filter_map(|child| Some((tree.parent(child)?, child)));
         for (edge, (parent, child)) in edges.enumerate() {
             from[edge].write(parent as c_int);
             to[edge].write(child as c_int);

@@ -6,11 +6,11 @@ use crate::abi::boundary::{Call, call};
 use crate::abi::pointers::count;
 use crate::abi::sides::{BlockArguments, varied};
 use crate::collectives;
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::mpi::{
     Blocks, BlocksMut, Comm, Datatype, MPI_Comm, MPI_Datatype, Peers, Placement, is_in_place,
 };
-use crate::transport::Context;
 
 /// `MPI_Alltoall` on an intracommunicator. Collective.
 #[unsafe(no_mangle)]

@@ -5,13 +5,13 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use super::structs::*;
 use crate::abi::pointers::{array, count, shared};
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::graph::build::{EdgeSupply, Input, Options};
 use crate::graph::write::{Printer, append_float, print_float, print_integer};
 use crate::graph::{Merge, Tidying};
 use crate::memory::{self, Bytes};
 use crate::mpi::{Datatype, Elements, Kind};
-use crate::transport::Context;
 
 /// Collective. Only whether to show progress may differ between ranks.
 pub(super) fn options(context: &Context, bits: c_uint) -> Result<Options> {

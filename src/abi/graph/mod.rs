@@ -40,7 +40,7 @@ pub unsafe extern "C" fn graphcomm_graph_create(
         let graph = pointers::output("graph", graph).map(|graph| graph.write(null_mut()));
         let comm = Comm::from_raw(comm)?;
         let context = call.context(&comm, &[])?;
-        context.unshare(&comm)?;
+        let _unshared = context.unshare(&comm)?;
         let lent = handle::comm_to_lend(&comm)?;
         let checked = || Ok((graph?, arguments::input(edges)?, threads()?));
         let (graph, input, threads) = context.agree(checked())?;
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn graphcomm_graph_load(
         let graph = pointers::output("graph", graph).map(|graph| graph.write(null_mut()));
         let comm = Comm::from_raw(comm)?;
         let context = call.context(&comm, &[])?;
-        context.unshare(&comm)?;
+        let _unshared = context.unshare(&comm)?;
         let lent = handle::comm_to_lend(&comm)?;
         let checked = || Ok((graph?, pointers::path("path", path)?, threads()?));
         let (graph, path, threads) = context.agree(checked())?;

@@ -1,7 +1,9 @@
 //! Plans and requests as numbers, so that a stale one is an error and not a stray pointer.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
@@ -19,6 +21,17 @@ unsafe impl Send for Plans {}
 
 static PLANS: Mutex<Plans> = Mutex::new(Plans { live: BTreeMap::new(), last: 0 });
 
+/// How many plans were freed, which makes every thread look its plans up again.
+static RELEASES: AtomicUsize = AtomicUsize::new(0);
+
+/// A plan's number, the count of releases when it was found, and the plan.
+type Found = (usize, usize, NonNull<Plan<'static>>);
+
+thread_local! {
+    /// Spares an exchange the lock.
+    static RECENT: [Cell<Option<Found>>; 16] = const { [const { Cell::new(None) }; 16] };
+}
+
 pub fn register(plan: Plan<'static>) -> *mut graphcomm_halo {
     let mut plans = PLANS.lock();
     plans.last += 1;
@@ -29,19 +42,31 @@ pub fn register(plan: Plan<'static>) -> *mut graphcomm_halo {
 
 /// # Safety
 /// Nothing else uses or frees the plan for `'p`.
-#[inline]
+#[inline(always)]
 pub unsafe fn plan<'p>(halo: *mut graphcomm_halo) -> Result<&'p mut Plan<'static>> {
-    ensure!(!halo.is_null(), Arg, "the plan is null");
-    let plan = PLANS.lock().live.get(&halo.addr()).copied();
-    let mut plan = plan.ok_or_else(|| Class::Arg.because("the plan was freed, or never made"))?;
-    // SAFETY: it is live, and ours alone by the contract.
+    let (number, releases) = (halo.addr(), RELEASES.load(Ordering::Acquire));
+    let mut plan = match RECENT.with(|recent| recent[number % recent.len()].get()) {
+        Some(found) if (found.0, found.1) == (number, releases) => found.2,
+        _ => look_up(number, releases)?,
+    };
+    // SAFETY: it is live, and the caller has it alone.
     Ok(unsafe { plan.as_mut() })
+}
+
+#[cold]
+fn look_up(number: usize, releases: usize) -> Result<NonNull<Plan<'static>>> {
+    ensure!(number != 0, Arg, "the plan is null");
+    let plan = PLANS.lock().live.get(&number).copied();
+    let plan = plan.ok_or_else(|| Class::Arg.because("the plan was freed, or never made"))?;
+    RECENT.with(|recent| recent[number % recent.len()].set(Some((number, releases, plan))));
+    Ok(plan)
 }
 
 /// # Safety
 /// Nothing else is using the plan.
 pub unsafe fn release(halo: *mut graphcomm_halo) {
     let plan = PLANS.lock().live.remove(&halo.addr());
+    RELEASES.fetch_add(1, Ordering::Release);
     // SAFETY: `register` leaked the box, and nobody can find it any more.
     drop(plan.map(|plan| unsafe { Box::from_raw(plan.as_ptr()) }));
 }

@@ -68,7 +68,7 @@ pub unsafe extern "C" fn graphcomm_halo_create_global(
         });
         let comm = Comm::from_raw(comm)?;
         let context = call.context(&comm, &[])?;
-        context.unshare(&comm)?;
+        let _unshared = context.unshare(&comm)?;
         let plan = Plan::new(context, Mirrors::by_global_index(context, given))?;
         *halo? = handles::register(plan);
         Ok(())
@@ -88,7 +88,7 @@ pub(crate) fn create<'a>(
     mirrors: impl FnOnce(usize) -> Result<Mirrors<'a>>,
 ) -> Result<()> {
     let context = call.context(comm, &[])?;
-    context.unshare(comm)?;
+    let _unshared = context.unshare(comm)?;
     let mirrors = halo.as_ref().map_err(Clone::clone).and_then(|_| mirrors(context.size()));
     let plan = Plan::new(context, mirrors)?;
     *halo? = handles::register(plan);

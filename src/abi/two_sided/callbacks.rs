@@ -5,11 +5,11 @@ use std::ffi::{c_int, c_void};
 use super::options::{Output, Vouched, clear};
 use super::records::{RecordArguments, Results};
 use crate::abi::pointers::{count, output};
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::memory;
 use crate::mpi::{MPI_Comm, MPI_Request, SUCCESS, Tag, UserRequests};
-use crate::settings::Discovery;
-use crate::transport::Context;
+use crate::two_sided::Named;
 use crate::two_sided::payloads;
 use crate::two_sided::records::{self, Outgoing};
 
@@ -65,7 +65,7 @@ impl Callbacks {
         // SAFETY: the type's contract.
         let code = unsafe {
             arguments.run(name, |comm, context, options, outgoing| {
-                context.unshare(&comm)?;
+                let _unshared = context.unshare(&comm)?;
                 let algorithm = options.discovery(&context, &comm)?;
                 self.exchange(&context, algorithm, arguments, options, outgoing)
             })
@@ -79,7 +79,7 @@ impl Callbacks {
 
     unsafe fn check(&self, context: &Context) -> Result<()> {
         let (ntags, most) =
-            (count("ntags", self.ntags)?, context.tag_supply.borrow_mut().most_lent());
+            (count("ntags", self.ntags)?, context.unshared().tag_supply.lock().most_lent());
         ensure!(ntags <= most, Count, "ntags is {ntags}, but this MPI allows only {most}");
         for (name, place) in
             ["toreqs", "fromreqs"].into_iter().zip(self.outputs.into_iter().flatten())
@@ -93,7 +93,7 @@ impl Callbacks {
     unsafe fn exchange(
         &self,
         context: &Context,
-        algorithm: Option<Discovery>,
+        algorithm: Option<Named>,
         arguments: &RecordArguments,
         options: &Vouched,
         outgoing: Result<&Outgoing>,
@@ -101,7 +101,7 @@ impl Callbacks {
         // SAFETY: the type's contract.
         let (outgoing, ntags) = (unsafe { self.check(context) }.and(outgoing), self.ntags as usize);
         let incoming = records::exchange(context, algorithm, ntags, outgoing.clone())?;
-        let (outgoing, lent) = (outgoing?, context.tag_supply.borrow_mut().lend(ntags));
+        let (outgoing, lent) = (outgoing?, context.unshared().tag_supply.lock().lend(ntags));
         let (tags, sends, receives) = Default::default();
         let mut round = Session { context, tags, sends, receives };
 
@@ -140,7 +140,7 @@ impl Callbacks {
         results: &Results,
     ) -> Result<()> {
         let (comm, tags, ntags) =
-            (round.context.unshared().raw(), round.tags.as_ptr(), round.tags.len());
+            (round.context.unshared().comm.raw(), round.tags.as_ptr(), round.tags.len());
         let stride = outgoing.shape.stride();
         round.sends = UserRequests::nulls(outgoing.targets.len() * ntags)?;
         round.receives = UserRequests::nulls(results.len * ntags)?;

@@ -5,10 +5,11 @@ use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::slice;
 
+use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::mpi::Comm;
 use crate::settings::Discovery;
-use crate::transport::Context;
+use crate::two_sided::Named;
 
 /// `GRAPHCOMM_TWO_SIDED` if it is set, and otherwise the fastest for the number of ranks.
 pub const GRAPHCOMM_TWO_SIDED_DEFAULT: c_int = 0;
@@ -82,9 +83,9 @@ impl CallerOptions {
 
     /// Collective. The algorithm that these options or the environment name, made ready.
     #[inline]
-    pub(super) fn discovery(&self, context: &Context, comm: &Comm) -> Result<Option<Discovery>> {
+    pub(super) fn discovery(&self, context: &Context, comm: &Comm) -> Result<Option<Named>> {
         let named = self.named().or(context.settings.discovery);
-        named.map(|named| context.unshare(comm).map(|_| named)).transpose()
+        named.map(|algorithm| Ok(Named { algorithm, unshared: context.unshare(comm)? })).transpose()
     }
 
     #[inline]

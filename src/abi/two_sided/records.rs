@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::options::{self, CallerOptions, Output, Vouched, clear};
 use crate::abi::boundary;
 use crate::abi::pointers::{array, count, output};
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::memory;
 use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, SUCCESS};
-use crate::transport::Context;
 use crate::two_sided::records::{self, Outgoing, Received, RecordType};
 
 /// Each unsafe method has the same contract: the pointers are as `graphcomm_build_two_sided` asks.

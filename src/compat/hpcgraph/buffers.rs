@@ -8,10 +8,10 @@ use std::ptr::null_mut;
 use super::job::{collective, local, world};
 use super::structs::mpi_data_t;
 use crate::abi::pointers::{array, array_mut, blank, free, object};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::distribute::shuffle::{starts, trade_counts};
 use crate::memory::malloced;
-use crate::transport::Context;
 
 /// The type of the values that travel beside the ids.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,11 +10,11 @@ use super::checks;
 use super::job::collective;
 use super::structs::{dist_graph_t, mpi_data_t, queue_data_t};
 use crate::abi::pointers::{array, array_mut, object, outputs, shared};
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::graph::distribute::shuffle::{PerRank, counts_in, post_runs, runs, send_runs, starts};
 use crate::graph::traversal::frontier::Ghosts;
 use crate::memory::{self, Bytes};
-use crate::transport::Context;
 
 impl mpi_data_t {
     /// Each rank's run of a send buffer.
@@ -72,9 +72,9 @@ impl mpi_data_t {
                 sent.iter().for_each(|run| copy.extend_from_slice(run));
                 sent = runs(&copy, sending).collect();
             }
-            let mail = post_runs(context, sent.into_iter())?;
-            let (receiving, len) = (counts_in::<T>(&mail, context.size()), mail.total_len());
-            mail.place_in_order(self.room_in(incoming, len / size_of::<T>()))?;
+            let arrived = post_runs(context, sent.into_iter())?;
+            let (receiving, len) = (counts_in::<T>(&arrived, context.size()), arrived.total_len());
+            arrived.place_in_order(self.room_in(incoming, len / size_of::<T>()))?;
             self.describe(sending, &receiving)
         }
     }
@@ -118,12 +118,14 @@ impl mpi_data_t {
             let work = queued + sending.iter().sum::<u64>();
             let [ids, values] =
                 [self.sendbuf_vert, self.sendbuf_data].map(|it| self.runs_of(it, context.size()));
-            let (mail, global_work) = send_runs(context, ids?.into_iter(), work)?;
-            let receiving = counts_in::<u64>(&mail, context.size());
+            let (arrived, global_work) = send_runs(context, ids?.into_iter(), work)?;
+            let receiving = counts_in::<u64>(&arrived, context.size());
             self.global_queue_size = global_work;
-            let arriving = mail.total_len() / size_of::<u64>();
+            let arriving = arrived.total_len() / size_of::<u64>();
             let prepared = self.prepare_to_receive(&receiving, ValueType::Integer);
-            mail.place_in_order(prepared.and_then(|()| self.room_in(self.recvbuf_vert, arriving)))?;
+            arrived.place_in_order(
+                prepared.and_then(|()| self.room_in(self.recvbuf_vert, arriving)),
+            )?;
             post_runs(context, values?.into_iter())?
                 .place_in_order(self.room_in(self.recvbuf_data, arriving))?;
             self.describe(sending, &receiving)
@@ -148,14 +150,15 @@ pub unsafe extern "C" fn exchange_verts(
         let (ids, owners) = if reached.is_empty() { Default::default() } else { g.ghosts()? };
         let (outgoing, sending) =
             Ghosts { first: g.n_local, ids, owners }.by_owner(reached, context.size())?;
-        let (mail, global_work) =
+        let (arrived, global_work) =
             send_runs(context, runs(&outgoing, &sending), q.next_size + q.send_size)?;
-        let receiving = counts_in::<u64>(&mail, context.size());
+        let receiving = counts_in::<u64>(&arrived, context.size());
 
         let len = q.next_size + receiving.iter().sum::<u64>();
         let next = checks::queue_holds("queue_next", q.queue_next, len)
             .and_then(|()| outputs("q->queue_next", q.queue_next, len as usize));
-        mail.place_in_order(next.map(|next| Bytes::of_room(&mut next[q.next_size as usize..])))?;
+        arrived
+            .place_in_order(next.map(|next| Bytes::of_room(&mut next[q.next_size as usize..])))?;
         comm.global_queue_size = global_work;
         (q.queue, q.queue_next) = (q.queue_next, q.queue);
         (q.queue_size, q.next_size, q.send_size) = (len, 0, 0);

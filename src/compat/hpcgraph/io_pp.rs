@@ -8,12 +8,12 @@ use super::origin::{self, naming_file};
 use super::program;
 use super::structs::{graph_gen_data_t, mpi_data_t};
 use crate::abi::pointers::{array, blank, free, object, path};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::distribute::redistribute::Redistribution;
 use crate::graph::load::{self, IdWidth};
 use crate::graph::{Edge, End, Need, Owners, block_of};
 use crate::memory::into_malloced;
-use crate::transport::Context;
 
 impl graph_gen_data_t {
     pub(super) fn block(&self) -> Range<u64> {

@@ -9,11 +9,11 @@ use parking_lot::Mutex;
 
 use super::{checks, program};
 use crate::abi::boundary;
+use crate::comm::Context;
 use crate::diagnostics;
 use crate::error::{Error, Result};
 use crate::mpi::{Comm, abort_job};
 use crate::stderr;
-use crate::transport::Context;
 
 /// How long a failed rank waits for the one that reports to end the job.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -103,7 +103,7 @@ fn fail(error: &Error) -> ! {
     static FAILING: Mutex<()> = Mutex::new(());
     let _alone = FAILING.lock();
     let context = Comm::world().and_then(Context::existing).ok().flatten();
-    match context.map(|context| context.claim_last_word()) {
+    match context.map(|context| context.is_first_to_report()) {
         Some(Ok(false)) => std::thread::sleep(PATIENCE),
         None if rank_for_messages() != 0 => std::thread::sleep(HEAD_START),
         _ => {}

@@ -7,12 +7,12 @@ use super::origin::naming_file;
 use super::structs::{dist_graph_t, mpi_data_t};
 use super::{dist_graph, ghost_arrays, old_objects, program};
 use crate::abi::pointers::{array, array_mut, object, path};
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::graph::Owners;
 use crate::graph::distribute::part_file::PartFile;
 use crate::graph::distribute::repartition::{self, Part};
 use crate::graph::labels::localize::{Localization, Localized, Ownership};
-use crate::transport::Context;
 
 /// # Safety
 /// `g` is built, with global ids in its edges and an initialised map.

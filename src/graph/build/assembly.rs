@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::numbering::{IdsByNumber, Numbering, require_few_vertices};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::distribute::inquiry::Inquiry;
 use crate::graph::distributed::Directory;
@@ -12,7 +13,6 @@ use crate::graph::labels::sorted_ids::Lookup;
 use crate::graph::{Adjacency, Graph, Incoming, Owners, Threads};
 use crate::halo::{Mirrors, Owned, Plan};
 use crate::memory;
-use crate::transport::Context;
 
 pub struct Assembly<'a> {
     pub context: &'a Arc<Context>,

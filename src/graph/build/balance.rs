@@ -8,10 +8,10 @@ use std::ops::{Range, RangeInclusive};
 use rustc_hash::FxHashMap;
 
 use super::input::Input;
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::distribute::inquiry::Inquiry;
 use crate::memory::{self, prefetch_beyond};
-use crate::transport::Context;
 
 /// The ranks' loads then differ by about one percent.
 const SAMPLES_PER_RANK: u64 = 1 << 14;

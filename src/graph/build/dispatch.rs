@@ -4,14 +4,15 @@ use bytemuck::cast_slice_mut;
 
 use super::input::Departure;
 use super::numbering::Numbering;
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::graph::distribute::redistribute::trade_round;
 use crate::graph::rows::buckets::Packing;
 use crate::graph::rows::collector::Collector;
 use crate::graph::rows::counting_sort::counts_to_starts;
 use crate::graph::{Adjacency, Edge, End, Threads, Tidying};
+use crate::link::Piece;
 use crate::memory;
-use crate::transport::{Context, Piece};
 
 /// The rows that an edge goes to. A loop goes to its row once.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +108,7 @@ impl<'a> Dispatch<'a> {
         let (mut messages, mut used) = (Vec::new(), 0);
         let mut starts = vec![0; context.size()];
         trade_round(context, stage.as_chunks::<WORDS>().0, &counts, |source, piece| {
-            let Piece { total, offset, bytes } = piece;
+            let Piece { total, offset, bytes, .. } = piece;
             if offset == 0 && total > 0 && collector.is_ok() {
                 starts[source] = used;
                 used += total / size_of::<u64>();

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::input::{EdgeSupply, Input};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::Threads;
 use crate::graph::load::{Listed, Reporter, load_listed};
 use crate::stderr;
-use crate::transport::Context;
 
 /// A shorter load is over before anyone wonders.
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use super::distribute::redistribute::{round_len, trade_round};
 use super::{Adjacency, Graph, Incoming, Need, Owners, Threads, Tidying};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::halo::Plan;
 use crate::memory;
-use crate::transport::Context;
 use assembly::Assembly;
 use dispatch::{Dispatch, RowOf};
 use input::Departure;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::balance::Balance;
 use super::input::{EdgeSupply, Input};
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::graph::distribute::inquiry::Inquiry;
 use crate::graph::distribute::shuffle::starts;
@@ -13,7 +14,6 @@ use crate::graph::labels::distinct::Distinct;
 use crate::graph::labels::sorted_ids::Lookup;
 use crate::graph::{Owners, Threads};
 use crate::memory;
-use crate::transport::Context;
 
 /// The ids of a rank's numbers.
 pub enum IdsByNumber {

@@ -5,10 +5,10 @@
 use bytemuck::Pod;
 
 use super::shuffle::{runs, trade_counts, trade_runs};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::rows::counting_sort::counts_to_starts;
 use crate::memory::{self, Bytes};
-use crate::transport::Context;
 
 pub struct Inquiry<'a> {
     context: &'a Context,

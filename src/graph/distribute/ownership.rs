@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::comm::Context;
 use crate::error::Result;
-use crate::transport::Context;
 
 /// HPCGraph's blocks wherever they give every rank a vertex, and balanced ones otherwise.
 pub fn block_of(vertices: u64, ranks: usize, rank: usize) -> Range<u64> {

@@ -6,9 +6,9 @@ use std::path::Path;
 use super::inquiry::Inquiry;
 use super::ownership::block_of;
 use super::redistribute::trade_round;
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::graph::{Need, Owners};
-use crate::transport::Context;
 use crate::{formats, memory};
 
 /// Rank 0 reads this many owners, and then hands them to their keepers.

@@ -6,12 +6,13 @@
 use bytemuck::{Pod, cast_slice};
 
 use super::shuffle::{post_runs, runs, runs_mut, trade_counts};
+use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::budget::Need;
 use crate::graph::rows::buckets::streamed;
 use crate::graph::{Edge, End, Owners, Threads, unknown_vertex};
+use crate::link::Piece;
 use crate::memory::{self, FewCursors, prefetch_beyond};
-use crate::transport::{Context, Piece};
 
 /// A round has enough edges for a worthwhile message to each rank, within these bounds.
 const EDGES_PER_MESSAGE: usize = 1 << 12;

@@ -1,10 +1,10 @@
 //! Moves vertices, with their edges, to new owners.
 
 use super::shuffle::{runs_mut, shuffle};
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::graph::{Adjacency, Rows, View};
 use crate::memory;
-use crate::transport::Context;
 
 /// A rank's new part, with global ids in its edges. Vertices come by sender, in its order.
 pub struct Part {

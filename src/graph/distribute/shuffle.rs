@@ -3,9 +3,9 @@
 use bytemuck::{Pod, pod_read_unaligned};
 use smallvec::{SmallVec, smallvec};
 
+use crate::comm::{Context, Incoming};
 use crate::error::Result;
 use crate::memory::{self, Bytes};
-use crate::transport::{Context, Mail};
 
 /// One entry a rank, kept off the heap on a small communicator.
 pub type PerRank<T> = SmallVec<[T; 8]>;
@@ -32,8 +32,8 @@ pub fn send_runs<'a, T: Pod>(
     context: &'a Context,
     outgoing: impl Iterator<Item = &'a [T]>,
     term: u64,
-) -> Result<(Mail<'a>, u64)> {
-    context.deliver(&messages(outgoing), term, u64::wrapping_add)
+) -> Result<(Incoming<'a>, u64)> {
+    context.alltoall_sparse(&messages(outgoing), term, u64::wrapping_add)
 }
 
 #[inline]
@@ -46,15 +46,15 @@ fn messages<'a, T: Pod>(outgoing: impl Iterator<Item = &'a [T]>) -> PerRank<(usi
 pub fn post_runs<'a, T: Pod>(
     context: &'a Context,
     outgoing: impl Iterator<Item = &'a [T]>,
-) -> Result<Mail<'a>> {
-    Ok(context.deliver(&messages(outgoing), (), |(), ()| ())?.0)
+) -> Result<Incoming<'a>> {
+    Ok(context.alltoall_sparse(&messages(outgoing), (), |(), ()| ())?.0)
 }
 
 /// How many items each of so many ranks has sent.
 #[inline]
-pub fn counts_in<T>(mail: &Mail, ranks: usize) -> PerRank<u64> {
+pub fn counts_in<T>(arrived: &Incoming, ranks: usize) -> PerRank<u64> {
     let mut counts = smallvec![0; ranks];
-    mail.arrivals().iter().for_each(|it| counts[it.source] = (it.len / size_of::<T>()) as u64);
+    arrived.arrivals().iter().for_each(|it| counts[it.source] = (it.len / size_of::<T>()) as u64);
     counts
 }
 
@@ -81,8 +81,10 @@ pub fn trade_runs<'a, T: Pod>(
 
 /// Collective. Trades runs that lie end to end, for a new array.
 pub fn shuffle<T: Pod>(context: &Context, outgoing: &[T], sending: &[u64]) -> Result<Vec<T>> {
-    let mail = post_runs(context, runs(outgoing, sending))?;
-    let mut incoming = memory::zeroed(mail.total_len() / size_of::<T>());
-    mail.place_in_order(incoming.as_deref_mut().map(Bytes::of_mut).map_err(|error| error.clone()))?;
+    let arrived = post_runs(context, runs(outgoing, sending))?;
+    let mut incoming = memory::zeroed(arrived.total_len() / size_of::<T>());
+    arrived.place_in_order(
+        incoming.as_deref_mut().map(Bytes::of_mut).map_err(|error| error.clone()),
+    )?;
     incoming
 }

@@ -2,12 +2,12 @@
 
 use super::map::Map;
 use super::relabel::Labels;
+use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::graph::distribute::part_file::PartFile;
 use crate::graph::distribute::repartition::rank_of;
 use crate::graph::{Need, Owners, Threads};
 use crate::memory;
-use crate::transport::Context;
 
 /// Who knows the owner of an id. With a context, the work is collective.
 #[derive(Clone, Copy)]

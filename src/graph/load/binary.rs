@@ -5,11 +5,11 @@ use std::io;
 use std::os::unix::fs::FileExt;
 
 use super::source::Source;
+use crate::comm::Context;
 use crate::error::{Class, Error, Result, ensure};
 use crate::graph::budget::Need;
 use crate::graph::{Edge, Threads};
 use crate::memory;
-use crate::transport::Context;
 
 /// Read at a time, so that widening them finds them in the cache.
 const IDS_PER_READ: usize = 1 << 15;

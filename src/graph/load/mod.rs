@@ -11,10 +11,10 @@ use std::path::Path;
 use super::budget::most_vertices;
 use super::distribute::ownership::block_of;
 use super::{Edge, Threads};
+use crate::comm::Context;
 use crate::error::{Class, Result};
 use crate::formats::{self, Demands, Fault, companions};
 use crate::memory;
-use crate::transport::Context;
 
 use cut::cut;
 use source::Source;

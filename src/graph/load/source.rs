@@ -6,9 +6,9 @@ use std::path::Path;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::comm::Context;
 use crate::error::{Class, Error, Result};
 use crate::formats::{Fault, Text};
-use crate::transport::Context;
 
 pub struct Source<'a> {
     pub path: &'a Path,

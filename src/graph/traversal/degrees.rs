@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::comm::Context;
 use crate::error::Result;
-use crate::transport::Context;
 
 pub struct Largest {
     pub out_degree: u64,

@@ -15,8 +15,8 @@ use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 
+use crate::comm::Context;
 use crate::error::{Error, Result};
-use crate::transport::Context;
 
 const PREFIX: &str = ".graphcomm-";
 /// A draft whose maker we cannot ask is abandoned once nobody has written to it for this long.

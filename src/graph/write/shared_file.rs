@@ -13,11 +13,11 @@ use std::path::Path;
 use rustix::fs::{Advice, fadvise};
 
 use super::draft::Draft;
+use crate::comm::Context;
 use crate::error::{Class, Error, Result};
 use crate::graph::Threads;
 use crate::graph::distribute::shuffle::{shuffle, starts};
 use crate::memory;
-use crate::transport::Context;
 
 /// A multiple of any page, and Lustre's default stripe.
 const BLOCK: u64 = 1 << 20;

@@ -8,6 +8,7 @@ use std::io::Seek;
 use bytemuck::Pod;
 
 use super::progress::Progress;
+use crate::comm::Context;
 use crate::error::Result;
 use crate::formats::{Edges, Fault, Reader, Tally};
 use crate::graph::Edge;
@@ -15,7 +16,6 @@ use crate::graph::budget::even_share;
 use crate::graph::load::cut::cut;
 use crate::graph::load::source::Source;
 use crate::memory::{self, Bytes};
-use crate::transport::Context;
 
 const TEXT_PER_BATCH: u64 = 512 << 10;
 

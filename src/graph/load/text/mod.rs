@@ -7,11 +7,11 @@ mod shares;
 use std::io::Seek;
 
 use super::source::Source;
+use crate::comm::Context;
 use crate::error::{Error, Result};
 use crate::formats::{self, Demands, Edges, Fault, Outcome, Reader, Text};
 use crate::graph::budget::{Need, even_share};
 use crate::stderr;
-use crate::transport::Context;
 
 use progress::Progress;
 

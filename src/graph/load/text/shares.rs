@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::progress::Progress;
+use crate::comm::Context;
 use crate::error::Result;
 use crate::formats::{self, Edges, Fault, Reader, Tally};
 use crate::graph::load::cut::cut;
 use crate::graph::load::source::Source;
-use crate::transport::Context;
 
 /// Ranks compare notes after this much each, so that a fault stops the job early.
 const BYTES_PER_ROUND: u64 = 8 << 20;

@@ -1,0 +1,283 @@
+//! How requests are waited for: by polling while rings are in use, and otherwise in MPI.
+
+use std::ops::Range;
+
+use super::Waiter;
+use super::links::{Links, Way};
+use super::receive::{Piece, Receive, State};
+use crate::error::{Class, Result};
+use crate::mpi::Pending;
+
+/// Asking MPI for any one of n requests takes n steps, so later ones wait for their turn.
+const MOST_AWAITED_AT_ONCE: usize = 1024;
+
+impl Links {
+    /// Waits for a message, and shows it to `consume` where it lies, unless it has a room.
+    #[inline(always)]
+    pub(super) fn read(
+        &mut self,
+        index: usize,
+        in_pieces: bool,
+        mut consume: impl FnMut(Piece) -> Result<()>,
+    ) -> Result<()> {
+        let is_alone = self.first_open + 1 == self.receives.len();
+        let may_wait = (is_alone || !self.must_attend) && self.writes.is_empty();
+        if !(may_wait && self.read_directly(index, &mut consume)?) {
+            self.read_attending(index, in_pieces, &mut consume)?;
+        }
+        self.first_open += usize::from(index == self.first_open);
+        Ok(())
+    }
+
+    /// The usual case, in which the message is whole and nothing else needs us meanwhile. Says
+    /// whether that was so.
+    #[inline(always)]
+    fn read_directly(
+        &mut self,
+        index: usize,
+        consume: &mut impl FnMut(Piece) -> Result<()>,
+    ) -> Result<bool> {
+        let receive = &mut self.receives[index];
+        if receive.state == State::Head && !self.waiting.must_poll {
+            let len = receive.request.wait_for_len();
+            self.complete(index, len?)?;
+            return Ok(self.read_held(index, consume));
+        }
+        if receive.state != State::Queued {
+            return Ok(false);
+        }
+        let link = &mut self.links[receive.link as usize];
+        let Way::Rings(rings) = &mut link.way else { return Ok(false) };
+        let inbound = &mut rings.rings.inbound;
+        let look = |_| inbound.peek().or_else(|| (std::hint::spin_loop(), None).1);
+        let Some(record) = (0..self.waiting.spins()).find_map(look) else { return Ok(false) };
+        let is_whole = record.label.number == receive.number && record.len == record.label.total;
+        if !is_whole || receive.number != link.matched {
+            return Ok(false);
+        }
+        link.matched += 1;
+        let outcome = inbound.consume(record, |message| receive.deliver(message, consume));
+        self.note(outcome);
+        Ok(true)
+    }
+
+    /// Reads a message that is in its buffer, and says whether the receive is done.
+    #[inline(always)]
+    fn read_held(&mut self, index: usize, consume: impl FnOnce(Piece) -> Result<()>) -> bool {
+        let receive = &mut self.receives[index];
+        if receive.state != State::Held {
+            return receive.state == State::Done;
+        }
+        receive.state = State::Done;
+        if let Some(buffer) = receive.buffer.take() {
+            let outcome = receive.deliver(&buffer, consume);
+            self.pool.give(buffer);
+            self.note(outcome);
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn read_attending(
+        &mut self,
+        index: usize,
+        in_pieces: bool,
+        consume: &mut dyn FnMut(Piece) -> Result<()>,
+    ) -> Result<()> {
+        let mut waiter = Waiter::default();
+        self.receives[index].is_being_read = true;
+        while !self.read_held(index, &mut *consume) {
+            if self.read_record(index, in_pieces, consume) {
+                waiter.restart();
+                self.advance_writes()?;
+            } else {
+                self.progress(index, &mut waiter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the next record of a message that stays in its ring, and says whether there was one.
+    fn read_record(
+        &mut self,
+        index: usize,
+        in_pieces: bool,
+        consume: &mut dyn FnMut(Piece) -> Result<()>,
+    ) -> bool {
+        if !self.is_readable_in_ring(&self.receives[index]) {
+            return false;
+        }
+        let receive = &mut self.receives[index];
+        let link = &mut self.links[receive.link as usize];
+        let Way::Rings(rings) = &mut link.way else { return false };
+        let Some(record) = rings.record_of(receive.number) else { return false };
+        let (source, total, offset) = (receive.source, record.label.total, receive.offset);
+        if record.len < total && !in_pieces {
+            receive.wants_buffer = true;
+            return false;
+        }
+        let show = |bytes: &[u8]| consume(Piece { source, total, offset, bytes });
+        let outcome = rings.rings.inbound.consume(record, show);
+        receive.offset += record.len;
+        if receive.offset == total {
+            link.matched += 1;
+            receive.state = State::Done;
+        }
+        self.note(outcome);
+        true
+    }
+
+    fn is_readable_in_ring(&self, receive: &Receive) -> bool {
+        if receive.state != State::Queued || receive.room.is_some() {
+            return false;
+        }
+        let link = &self.links[receive.link as usize];
+        let Way::Rings(rings) = &link.way else { return false };
+        let record = rings.record_of(receive.number).filter(|_| receive.number == link.matched);
+        record.is_some_and(|record| !record.is_notice())
+    }
+
+    /// Waits until any of these messages can be read without waiting for another rank, and says
+    /// which. Some are yet to be read.
+    pub(super) fn next_readable(&mut self, indices: Range<usize>) -> Result<usize> {
+        let mut waiter = Waiter::default();
+        loop {
+            let mut open = indices.clone().filter(|&at| self.receives[at].state != State::Done);
+            let has_come = |&index: &usize| {
+                let receive = &self.receives[index];
+                matches!(receive.state, State::Held | State::Body | State::Copying)
+                    || self.is_readable_in_ring(receive)
+            };
+            if let Some(index) = open.clone().find(has_come) {
+                return Ok(index);
+            }
+            self.progress(open.next().expect("some are yet to be read"), &mut waiter)?;
+        }
+    }
+
+    /// Waits until no open receive holds up a later one of its link.
+    pub(super) fn match_all(&mut self) -> Result<()> {
+        let mut waiter = Waiter::default();
+        self.receives.iter_mut().for_each(|receive| receive.wants_buffer = true);
+        for index in 0..self.receives.len() {
+            while matches!(self.receives[index].state, State::Queued | State::Copying | State::Head)
+            {
+                self.progress(index, &mut waiter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on all requests, for the sake of one: moves something, or lets a little time pass.
+    fn progress(&mut self, awaited: usize, waiter: &mut Waiter) -> Result<()> {
+        let receive = &mut self.receives[awaited];
+        let is_in_ring = match receive.state {
+            State::Queued | State::Copying => {
+                matches!(self.links[receive.link as usize].way, Way::Rings(_))
+            }
+            State::Relayed => return self.give_up_on(awaited),
+            _ => false,
+        };
+        // A call to MPI takes longer than a ring needs to answer.
+        let asks_mpi = !is_in_ring || !waiter.is_spinning();
+        let moved = self.advance_writes()?;
+        let sweep = self.sweep(asks_mpi)?;
+        let may_block = !self.waiting.must_poll && !sweep.uses_rings && self.writes.is_empty();
+        if moved || sweep.moved || (asks_mpi && self.ask_mpi(awaited, may_block, &sweep)?) {
+            waiter.restart();
+            return Ok(());
+        }
+        self.pause(waiter)
+    }
+
+    /// Gives a turn to each receive that MPI is not working on.
+    fn sweep(&mut self, asks_mpi: bool) -> Result<Sweep> {
+        let open = &self.receives[self.first_open..];
+        self.first_open += open.iter().take_while(|it| it.state == State::Done).count();
+        // A watched plan must also hear from a peer that called `begin` by mistake.
+        let may_lack_notices = self.is_split || self.waiting.is_watched();
+        let mut sweep = Sweep::default();
+        for index in self.first_open..self.receives.len() {
+            let receive = &mut self.receives[index];
+            sweep.heads += usize::from(receive.state == State::Head);
+            if !matches!(receive.state, State::Queued | State::Copying) {
+                continue;
+            }
+            let link = &mut self.links[receive.link as usize];
+            match &mut link.way {
+                _ if receive.number != link.matched => {}
+                Way::Rings(_) => {
+                    sweep.uses_rings = true;
+                    sweep.moved |= self.poll_ring(index, may_lack_notices && asks_mpi)?;
+                }
+                Way::Messages(messages) => {
+                    let (source, limit, usual) = (link.peer, messages.incoming.limit, link.usual);
+                    if self.post_head(index, limit, usual)? {
+                        sweep.moved = true;
+                    } else if asks_mpi
+                        && let Some(found) = self.comm.probe(Some(source), self.tags.head())?
+                    {
+                        self.take_probed(index, found.len)?;
+                        sweep.moved = true;
+                    } else {
+                        sweep.unposted += 1;
+                    }
+                }
+                Way::Itself(queue) => {
+                    link.matched += 1;
+                    (receive.state, receive.buffer) = (State::Held, queue.pop_front());
+                    if receive.buffer.is_none() {
+                        self.give_up_on(index)?;
+                    }
+                    sweep.moved = true;
+                }
+            }
+        }
+        Ok(sweep)
+    }
+
+    /// Acts on any head that has come, as it may be a notice, or on the awaited message.
+    fn ask_mpi(&mut self, awaited: usize, may_block: bool, sweep: &Sweep) -> Result<bool> {
+        let Receive { state, source, link, number, .. } = self.receives[awaited];
+        if may_block
+            && (sweep.unposted, sweep.heads, state) == (1, 0, State::Queued)
+            && number == self.links[link as usize].matched
+        {
+            let len = self.comm.await_message(source, self.tags.head())?;
+            return self.take_probed(awaited, len).map(|()| true);
+        }
+        self.wait_list.clear();
+        let open = self.receives.iter().enumerate().skip(self.first_open);
+        let heads = open.filter(|(index, it)| it.state == State::Head && *index != awaited);
+        heads.take(MOST_AWAITED_AT_ONCE).for_each(|(at, it)| self.wait_list.add(at, &it.request));
+        if matches!(state, State::Head | State::Body) {
+            self.wait_list.add(awaited, &self.receives[awaited].request);
+        }
+        let blocks = may_block && sweep.unposted == 0;
+        // SAFETY: the requests were just listed, and the one that completes is reset at once.
+        let Some((index, len)) = (unsafe { self.wait_list.first_complete(blocks) })? else {
+            return Ok(false);
+        };
+        self.receives[index].request = Pending::default();
+        self.complete(index, len?).map(|()| true)
+    }
+
+    #[cold]
+    fn give_up_on(&mut self, index: usize) -> Result<()> {
+        let receive = &mut self.receives[index];
+        receive.state = State::Held;
+        let cause = format!("rank {} sent fewer messages than were expected", receive.source);
+        self.keep(Class::Truncate.because(cause));
+        Ok(())
+    }
+}
+
+/// What a sweep over the open receives found.
+#[derive(Default)]
+struct Sweep {
+    moved: bool,
+    uses_rings: bool,
+    /// How many are posted with MPI at an unknown length, and how many need a probe first.
+    heads: usize,
+    unposted: usize,
+}

@@ -1,0 +1,210 @@
+//! One outgoing message, from the caller to its ring or to MPI.
+
+use std::ops::RangeInclusive;
+
+use super::flow::{NOTICE_BYTES, SYNCHRONOUS_BYTES, write_notice};
+use super::links::{LinkId, Links, Purpose, Way};
+use super::shared::{Copier, LEAST_BYTES_STREAMED, Label};
+use crate::error::Result;
+use crate::memory::{Buffer, Bytes};
+use crate::mpi::{Request, SendMode, Tag, copies_once};
+
+/// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
+const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
+
+/// Open MPI copies a long message once, through the kernel. A ring's two copies lose to that while
+/// the data is in the cache of a core that shares none with the reader, and beyond any cache.
+fn prefers_one_copy(len: usize) -> bool {
+    copies_once() && matches!(len >> 10, 64..2048 | 16384..)
+}
+
+/// A message's bytes.
+pub(super) enum Payload {
+    /// The caller's, which [`super::Requests`] keeps borrowed until they are sent.
+    Lent(&'static Bytes),
+    Pooled(Buffer),
+}
+
+impl Payload {
+    #[inline(always)]
+    fn bytes(&self) -> &Bytes {
+        match self {
+            Self::Lent(bytes) => bytes,
+            Self::Pooled(buffer) => Bytes::of(buffer),
+        }
+    }
+}
+
+/// A message that waits for room in its ring.
+pub(super) struct Write {
+    link: LinkId,
+    label: Label,
+    payload: Payload,
+    /// `None` if only its notice goes in the ring.
+    piece_len: Option<usize>,
+    offset: usize,
+}
+
+impl Links {
+    #[inline(always)]
+    pub(super) fn send(&mut self, id: LinkId, message: &'static Bytes) -> Result<()> {
+        if let Way::Rings(link) = &mut self.links[id as usize].way
+            && link.write_with(message.len(), |copier, room| copier.copy(room, message)).is_some()
+        {
+            return Ok(());
+        }
+        self.dispatch(id, Payload::Lent(message))
+    }
+
+    #[inline(always)]
+    pub(super) fn send_with(
+        &mut self,
+        id: LinkId,
+        len: usize,
+        mut fill: impl FnMut(&mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (link, pool) = (&mut self.links[id as usize], &mut self.pool);
+        let usual = link.usual;
+        let write = |copier: &mut Copier, room: &mut [u8]| {
+            // Taken either way, so that the pool is warm when the copier changes its mind.
+            let stage = STAGED_BYTES.contains(&len).then(|| pool.take(len.max(usual)).ok());
+            let Some(mut stage) = stage.flatten() else { return fill(room) };
+            let filled = match copier.wants_copy() {
+                true => {
+                    fill(&mut stage[..len]).map(|()| copier.copy(room, Bytes::of(&stage[..len])))
+                }
+                false => fill(room),
+            };
+            pool.give(stage);
+            filled
+        };
+        if let Way::Rings(link) = &mut link.way
+            && let Some(written) = link.write_with(len, write)
+        {
+            return written;
+        }
+        let mut buffer = self.pool.take(len.max(usual))?.shortened(len);
+        fill(&mut buffer)?;
+        self.dispatch(id, Payload::Pooled(buffer))
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, id: LinkId, payload: Payload) -> Result<()> {
+        let (link, len) = (&mut self.links[id as usize], payload.bytes().len());
+        let (peer, Way::Messages(messages)) = (link.peer, &mut link.way) else {
+            return self.dispatch_within_node(id, payload);
+        };
+        let (needs_notice, needs_marker) =
+            (messages.outgoing.needs_notice(len), messages.outgoing.count(len));
+        let mut tag = self.tags.head();
+        if needs_notice || needs_marker {
+            tag = self.announce(id, needs_marker, needs_notice.then_some(len))?;
+        }
+        self.post(peer, tag, payload)
+    }
+
+    /// Sends what must go before a message, and gives the tag for that message.
+    #[cold]
+    fn announce(&mut self, id: LinkId, needs_marker: bool, notice: Option<usize>) -> Result<Tag> {
+        let link = &mut self.links[id as usize];
+        let peer = link.peer;
+        if needs_marker && let Way::Messages(messages) = &mut link.way {
+            let (tag, nothing) = (self.tags.body(), <_>::default());
+            // SAFETY: it has no bytes to outlive.
+            let marker = unsafe { self.comm.post_send(SendMode::Synchronous, peer, tag, nothing) }?;
+            let mut last = std::mem::replace(&mut messages.last_marker, marker);
+            // A split exchange may not wait for its peer to end, and is bounded in another way.
+            if self.is_split { last.release() } else { self.sends.push(last) }
+        }
+        let Some(len) = notice else { return Ok(self.tags.head()) };
+        let mut notice = self.pool.take(NOTICE_BYTES)?;
+        write_notice(len, &mut notice);
+        self.post(peer, self.tags.head(), Payload::Pooled(notice)).map(|()| self.tags.body())
+    }
+
+    #[inline(always)]
+    pub(super) fn post(&mut self, peer: usize, tag: Tag, payload: Payload) -> Result<()> {
+        let bytes = payload.bytes();
+        let mode = match bytes.len() {
+            ..SYNCHRONOUS_BYTES => SendMode::Standard,
+            _ => SendMode::Synchronous,
+        };
+        // SAFETY: lent bytes stay borrowed, and a buffer is kept below, until the send is complete.
+        let send = unsafe { self.comm.post_send(mode, peer, tag, bytes) }?;
+        match payload {
+            Payload::Pooled(buffer) if self.is_split => {
+                self.split_sends.push(Request::sending(send, buffer));
+                return Ok(());
+            }
+            Payload::Pooled(buffer) => self.send_buffers.push(buffer),
+            Payload::Lent(_) => {}
+        }
+        self.sends.push(send);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn dispatch_within_node(&mut self, id: LinkId, payload: Payload) -> Result<()> {
+        let (link, total) = (&mut self.links[id as usize], payload.bytes().len());
+        let rings = match (&mut link.way, payload) {
+            (Way::Rings(rings), payload) => (rings, payload),
+            (Way::Itself(queue), Payload::Pooled(buffer)) => {
+                queue.push_back(buffer);
+                return Ok(());
+            }
+            (_, payload) => {
+                let mut copy = self.pool.take(total.max(link.usual))?.shortened(total);
+                payload.bytes().copy_to(&mut copy);
+                return self.dispatch_within_node(id, Payload::Pooled(copy));
+            }
+        };
+        let (peer, (rings, payload)) = (link.peer, rings);
+        let label = Label { number: rings.numbered, total };
+        rings.numbered += 1;
+        if self.is_split {
+            // An empty notice would read as the message. Without one, the peer probes for it.
+            _ = total > 0 && rings.write_piece(label, <_>::default());
+            rings.written += 1;
+            return self.post(peer, self.tags.body(), payload);
+        }
+        // In an exchange both ranks are busy, so copying at the same time gains nothing.
+        let leaves_to_mpi = self.purpose == Purpose::Communicator
+            && !self.receives.is_empty()
+            && matches!(payload, Payload::Lent(_))
+            && prefers_one_copy(total);
+        let piece_len = rings.piece_len(total).filter(|_| !leaves_to_mpi);
+        self.writes.push(Write { link: id, label, payload, piece_len, offset: 0 });
+        self.advance_write(self.writes.len() - 1).map(drop)
+    }
+
+    /// Writes the next record of a waiting message, and says whether it could.
+    fn advance_write(&mut self, index: usize) -> Result<bool> {
+        let write = &mut self.writes[index];
+        let link = &mut self.links[write.link as usize];
+        let (peer, Way::Rings(rings)) = (link.peer, &mut link.way) else { unreachable!() };
+        let end = write.label.total.min(write.offset + write.piece_len.unwrap_or(0));
+        if !rings.write_piece(write.label, &write.payload.bytes()[write.offset..end]) {
+            return Ok(false);
+        }
+        write.offset = end;
+        if end == write.label.total || write.piece_len.is_none() {
+            rings.written += 1;
+            match self.writes.swap_remove(index) {
+                Write { piece_len: None, payload, .. } => {
+                    self.post(peer, self.tags.body(), payload)?
+                }
+                Write { payload: Payload::Pooled(buffer), .. } => self.pool.give(buffer),
+                Write { payload: Payload::Lent(_), .. } => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// Gives each waiting message a turn, and says whether any moved.
+    #[inline]
+    pub(super) fn advance_writes(&mut self) -> Result<bool> {
+        (0..self.writes.len())
+            .rev()
+            .try_fold(false, |moved, at| Ok(self.advance_write(at)? | moved))
+    }
+}

@@ -1,0 +1,248 @@
+//! A queue of labelled records from one process to another, written and read in place.
+//!
+//! The memory starts zeroed and holds a count of released records, a ring of slots, and an arena.
+//! A slot announces one record and carries it if it is short, so that such a record costs one
+//! cache miss. Longer ones lie in the arena, each in one piece.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
+
+use super::LEAST_BYTES_STREAMED;
+
+/// Two cache lines, as processors fetch them in pairs.
+const SLOT_BYTES: usize = 128;
+const MOST_SLOTS: usize = 64;
+const LINE: usize = 64;
+/// Beyond this, a reader's own look-ahead takes over.
+const MOST_BYTES_FETCHED: usize = 1 << 10;
+
+// Before the slots: the consumer's count, and the core that the producer last ran on, plus one.
+const RELEASED: usize = 0;
+const CORE: usize = LINE;
+
+// Within a slot. The first word is the record's number plus one, and is written last.
+const MESSAGE: usize = 8;
+const TOTAL: usize = 16;
+const PLACE: usize = 24;
+const INLINE: usize = 32;
+
+/// The memory under a ring. The model checker supplies one of its own.
+pub trait Medium {
+    fn len(&self) -> usize;
+    fn load(&self, offset: usize, order: Ordering) -> u64;
+    fn store(&self, offset: usize, value: u64, order: Ordering);
+    /// Hints that the cache line at `offset` will soon be written.
+    fn claim(&self, _offset: usize) {}
+    /// Hints that it will soon be read.
+    fn fetch(&self, _offset: usize) {}
+    /// # Safety
+    /// Nobody else reads or writes the range meanwhile.
+    unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R;
+    /// # Safety
+    /// Nobody writes the range meanwhile.
+    unsafe fn read<R>(&self, range: Range<usize>, look: impl FnOnce(&[u8]) -> R) -> R;
+}
+
+/// Which message a record is part of, and that message's length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label {
+    pub number: u64,
+    pub total: usize,
+}
+
+/// The slots of a ring: a power of two, and at most a quarter of its memory.
+#[derive(Clone, Copy)]
+struct Slots(u64);
+
+impl Slots {
+    fn of(medium: &impl Medium) -> Self {
+        Self(1 << (medium.len() / 4 / SLOT_BYTES).clamp(1, MOST_SLOTS).ilog2())
+    }
+
+    #[inline]
+    fn index(self, number: u64) -> usize {
+        (number & (self.0 - 1)) as usize
+    }
+
+    #[inline]
+    fn offset(self, number: u64) -> usize {
+        SLOT_BYTES * (1 + self.index(number))
+    }
+
+    /// Where the arena starts.
+    #[inline]
+    fn end(self) -> usize {
+        SLOT_BYTES * (1 + self.0 as usize)
+    }
+}
+
+/// The memory of a ring that has every slot, and an arena of this capacity.
+pub const fn footprint(capacity: usize) -> usize {
+    SLOT_BYTES * (1 + MOST_SLOTS) + capacity
+}
+
+pub struct Producer<M> {
+    medium: M,
+    slots: Slots,
+    pushed: u64,
+    /// As last read: the consumer's cache line is fetched only when room runs out.
+    released: u64,
+    /// The part of the arena that each slot's record has, and the end of the newest such part.
+    parts: Box<[Range<usize>]>,
+    head: usize,
+    /// No unreleased record before this one has a part of the arena.
+    oldest_in_arena: u64,
+}
+
+impl<M: Medium> Producer<M> {
+    /// The medium has under 4 GiB, in whole cache lines.
+    pub fn new(medium: M) -> Self {
+        let slots = Slots::of(&medium);
+        let parts = vec![0..0; slots.0 as usize].into();
+        Self { medium, slots, pushed: 0, released: 0, parts, head: 0, oldest_in_arena: 0 }
+    }
+
+    /// The longest record, which fits once all earlier ones are consumed.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.medium.len() - self.slots.end()
+    }
+
+    pub fn show_core(&self, core: usize) {
+        self.medium.store(CORE, core as u64 + 1, Relaxed);
+    }
+
+    /// Lets `fill` write a record of `len` bytes, aligned to 32, unless there is no room yet.
+    #[inline]
+    pub fn push<R>(
+        &mut self,
+        label: Label,
+        len: usize,
+        fill: impl FnOnce(&mut [u8]) -> R,
+    ) -> Option<R> {
+        let part = self.find_room(len).or_else(|| {
+            self.released = self.medium.load(RELEASED, Acquire);
+            self.find_room(len)
+        })?;
+        let slot = self.slots.offset(self.pushed);
+        let mut start = slot + INLINE;
+        if !part.is_empty() {
+            start = self.slots.end() + part.start;
+            self.head = part.end;
+        }
+        self.parts[self.slots.index(self.pushed)] = part;
+        // SAFETY: the consumer has released whatever lay here, and has not heard of this record.
+        let result = unsafe { self.medium.write(start..start + len, fill) };
+        self.pushed += 1;
+        crate::traffic::count(len);
+        self.medium.store(slot + MESSAGE, label.number, Relaxed);
+        self.medium.store(slot + TOTAL, label.total as u64, Relaxed);
+        self.medium.store(slot + PLACE, (start << 32 | len) as u64, Relaxed);
+        self.medium.store(slot, self.pushed, Release);
+        self.claim_ahead(len);
+        Some(result)
+    }
+
+    /// Takes lines back from the consumer early, for more records like the last. The next slot is
+    /// left alone, as the consumer is watching it, and so are lines that may bypass the cache.
+    #[inline]
+    fn claim_ahead(&mut self, len: usize) {
+        self.medium.claim(self.slots.offset(self.pushed + 1));
+        if (SLOT_BYTES - INLINE + 1..LEAST_BYTES_STREAMED).contains(&len) {
+            let part = self.find_room(len).unwrap_or_default();
+            part.step_by(LINE).for_each(|line| self.medium.claim(self.slots.end() + line));
+        }
+    }
+
+    /// The part of the arena for the next record, which is empty if the slot can carry it.
+    #[inline]
+    fn find_room(&mut self, len: usize) -> Option<Range<usize>> {
+        if self.pushed - self.released == self.slots.0 {
+            return None;
+        }
+        if len <= SLOT_BYTES - INLINE {
+            return Some(0..0);
+        }
+        let (len, head, capacity) = (len.next_multiple_of(LINE), self.head, self.capacity());
+        let within = |start: usize, end: usize| (start + len <= end).then_some(start..start + len);
+        match self.tail() {
+            None => within(0, capacity),
+            Some(tail) if tail < head => within(head, capacity).or(within(0, tail)),
+            Some(tail) => within(head, tail),
+        }
+    }
+
+    /// Where the oldest unreleased record in the arena starts.
+    #[inline]
+    fn tail(&mut self) -> Option<usize> {
+        self.oldest_in_arena = self.oldest_in_arena.max(self.released);
+        while self.oldest_in_arena < self.pushed {
+            let part = &self.parts[self.slots.index(self.oldest_in_arena)];
+            if !part.is_empty() {
+                return Some(part.start);
+            }
+            self.oldest_in_arena += 1;
+        }
+        None
+    }
+}
+
+/// The oldest record that has arrived and is not yet consumed.
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub label: Label,
+    pub len: usize,
+    start: usize,
+    number: u64,
+}
+
+pub struct Consumer<M> {
+    medium: M,
+    slots: Slots,
+    consumed: u64,
+}
+
+impl<M: Medium> Consumer<M> {
+    pub fn new(medium: M) -> Self {
+        Self { slots: Slots::of(&medium), medium, consumed: 0 }
+    }
+
+    /// As [`Producer::capacity`].
+    pub fn capacity(&self) -> usize {
+        self.medium.len() - self.slots.end()
+    }
+
+    pub fn producer_is_on(&self, core: usize) -> bool {
+        self.medium.load(CORE, Relaxed) == core as u64 + 1
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<Record> {
+        let (number, slot) = (self.consumed, self.slots.offset(self.consumed));
+        if self.medium.load(slot, Acquire) != number + 1 {
+            return None;
+        }
+        let field = |offset| self.medium.load(slot + offset, Relaxed);
+        let (label, place) =
+            (Label { number: field(MESSAGE), total: field(TOTAL) as usize }, field(PLACE));
+        Some(Record { label, len: place as u32 as usize, start: (place >> 32) as usize, number })
+    }
+
+    /// Shows `look` the record that `peek` gave, and gives its room back.
+    #[inline]
+    pub fn consume<R>(&mut self, record: Record, look: impl FnOnce(&[u8]) -> R) -> R {
+        assert_eq!(record.number, self.consumed);
+        // A reader that parses would otherwise wait for one line after another.
+        let first_lines =
+            record.start & !(LINE - 1)..record.start + record.len.min(MOST_BYTES_FETCHED);
+        first_lines.step_by(LINE).for_each(|line| self.medium.fetch(line));
+        // SAFETY: the producer published the record, and leaves it alone until it is released.
+        let result = unsafe { self.medium.read(record.start..record.start + record.len, look) };
+        self.consumed += 1;
+        // Slots alone go back in fours, or a producer that is ahead would fight over the count.
+        if record.start >= self.slots.end() || self.consumed & 3 & (self.slots.0 - 1) == 0 {
+            self.medium.store(RELEASED, self.consumed, Release);
+        }
+        result
+    }
+}
