@@ -25,7 +25,7 @@ install(FILES
   DESTINATION ${package_dir})
 
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/graphcomm)
-install(FILES LICENSE-APACHE LICENSE-MIT README.md DESTINATION ${doc_dir} OPTIONAL)
+install(FILES CHANGELOG.md LICENSE-APACHE LICENSE-MIT README.md DESTINATION ${doc_dir} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_dir} OPTIONAL)
 # The manual links to the programs as they lie in the sources.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc")

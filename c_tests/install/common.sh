@@ -48,7 +48,7 @@ configure_like_build() {
 
 # Builds the released graphcomm from git's history, in $RELEASED/sources and $RELEASED/build.
 build_release() {
-  local commit=b5722d1
+  local commit=9c9ac8b
   need git
   git -C "$SOURCES" cat-file -e "$commit^{commit}" 2>/dev/null ||
     skip "the released commit $commit is not in the history of these sources"

@@ -90,6 +90,9 @@ check_adapters() {
 
 check_metadata() {
   local depends
+  if dpkg-deb --ctrl-tarfile "${own_deb[0]}" | tar -xO ./postinst ./prerm | grep compare-versions; then
+    fail "the package's scripts must treat every installed version alike"
+  fi
   lintian --allow-root --fail-on error "${own_deb[0]}"
   depends=$(dpkg-deb --field "${own_deb[0]}" Depends)
   [[ $depends == *"lib$flavour-dev"* && ! $depends =~ rust|clang|petsc ]] || fail "Depends: $depends"
@@ -127,19 +130,25 @@ dpkg --remove "graphcomm-$flavour" >/dev/null
 check_plain_names "$other"
 remove_packages
 
-echo "An upgrade from the released package, with the other MPI's in the same command"
+echo "An upgrade from the released package keeps the administrator's choice"
 build_release
-(cd "$RELEASED/build" && cpack -G DEB -B "$work/released" >/dev/null)
-install_packages "$work"/released/*.deb
+mkdir released
+# The script asks git only for the maintainer and the date.
+(cd "$SOURCES" && "$RELEASED/sources/packaging/debian/package.sh" "$RELEASED/build" "$work/released")
+install_packages "$work"/released/*.deb "${other_deb[0]}"
+update-alternatives --quiet --set graphcomm "$multiarch/graphcomm/$flavour"
 check_plain_names "$flavour"
 mv plain old
-install_packages "${other_deb[0]}" "${own_deb[0]}"
-[ ! -e /usr/lib/libgraphcomm.so.1 ] || fail "the released library is still there"
+released_sum=$(md5sum <"$multiarch/libgraphcomm_$flavour.so.1")
+# Unlike apt, dpkg also replaces a package of the same version.
+dpkg --install "${own_deb[0]}" >/dev/null
+[ "$(md5sum <"$multiarch/libgraphcomm_$flavour.so.1")" != "$released_sum" ] ||
+  fail "the released library is still there"
 run_plain_programs old
 check_plain_names "$flavour"
 with "$other" run_search "./by_hand.$other"
 
 echo "And back"
-install_packages "$work"/released/*.deb
+dpkg --install "$work"/released/*.deb &>/dev/null
 run_plain_programs old
 remove_packages

@@ -3,35 +3,34 @@
 # shared libraries without a rebuild. Their sources also compile and link against today's install.
 . "$(dirname "$0")/common.sh"
 
-# These released tests are not run, as they watch what the manual does not promise. The slow ones,
-# which repeat the others at scale, are not built.
+# These released tests are not run, as they watch what the manual does not promise. Of the slow ones,
+# which repeat the others at scale, only those on test hosts run.
 left_out=(
-  # Which MPI calls graphcomm makes.
-  '^collectives\.order\.' '^two_sided\.(default|environment_.*|petsc_default|petsc_option)\.'
-  # How many shared-memory mappings it has, and which libc and MPI calls make and use them.
-  '^transport\.(fallback|lifetime|settings)\.' '^halo\.resources\.'
-  # Its test-only variables: GRAPHCOMM_TEST_NODE_SIZE, and GRAPHCOMM_TEST_MESSAGE_LIMIT.
-  '\.mixed$' '^hpcgraph\.split_counts\.'
   # The exact bytes and messages in the profile.
   '^diagnostics\.(table|trace|trace_is_json|unwritable_trace)(\.|$)'
   # These link the static library, and so would run the released code.
   '^hpcgraph\.cxx11\.' '^neighbors\.c_prototypes_static\.'
   # This one wants the library to have the version of the headers.
   '^library\.version\.'
-  # This one wants MPI_SUM refused on a derived type of ints, which the released manual allows.
-  '^library\.large_count_types\.'
+  # This one wants the update calls to miss an edit of ghost_tasks.
+  '^hpcgraph\.many_ranks\.'
 )
-families='collectives;diagnostics;formats;halo;hpcgraph;library;neighbors;transport;two_sided'
+families='coexistence;collectives;crowds;diagnostics;formats;graph;halo;hpcgraph;library;neighbors'
+families+=';pmpi;routes;transport;two_sided'
 
 # usage: build_released_programs FOLDER PREFIX
 build_released_programs() {
   local options=(--log-level=NOTICE -DCMAKE_PREFIX_PATH="$2" -DGRAPHCOMM_SHARED_DIR="$SHARED")
   cmake -S "$RELEASED/sources/c_tests" -B "$1/c_tests" "${options[@]}" -DGRAPHCOMM_FAMILIES="$families"
   cmake -S "$RELEASED/sources/examples" -B "$1/examples" "${options[@]}"
-  for project in c_tests examples; do cmake --build "$1/$project" --parallel "$(nproc)" >/dev/null; done
+  cmake -S "$RELEASED/sources/c_tests" -B "$1/hosts" "${options[@]}" -DGRAPHCOMM_FAMILIES=long \
+    -DGRAPHCOMM_LONG_TESTS=ON
+  for project in c_tests examples hosts; do cmake --build "$1/$project" --parallel "$(nproc)" >/dev/null; done
 }
 
 build_release
+# On several ranks these two groups of cases want the last rank to write a part of every file.
+sed -i -E '/ARGS random large/s/ (bad_input|lifetime)//g' "$RELEASED/sources/c_tests/graph/CMakeLists.txt"
 cmake --install "$RELEASED/build" --prefix "$work/upgraded" >/dev/null
 build_released_programs old "$work/upgraded"
 
@@ -46,5 +45,6 @@ for project in c_tests examples; do
   ctest --test-dir old/$project -E "$(IFS='|' && echo "${left_out[*]}")" --parallel "$(nproc)" \
     --no-tests=error --output-on-failure
 done
+ctest --test-dir old/hosts -R '^long\.three_hosts\.' --no-tests=error --output-on-failure
 
 build_released_programs new "$prefix"
