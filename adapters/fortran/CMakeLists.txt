@@ -6,4 +6,4 @@ if(NOT CMAKE_Fortran_COMPILER)
 endif()
 
 graphcomm_adapter(DESCRIPTION "MPI's Fortran neighbour queries, served by graphcomm"
-  SOURCES neighbors.c)
+  SOURCES neighbors.c LINK ${CMAKE_DL_LIBS})

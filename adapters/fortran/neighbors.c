@@ -1,6 +1,9 @@
 // MPI_Dist_graph_neighbors and its count form, under every name that Fortran reaches them by.
 // In C, because it consists of weak references and aliases, which stable Rust lacks.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for dladdr and strcasestr
+#include <dlfcn.h>
 #include <graphcomm/graphcomm.h>
+#include <string.h>
 
 _Static_assert(_Generic((MPI_Fint)0, int : 1, default : 0),
                "Fortran's INTEGER arrays are passed on as they are");
@@ -25,7 +28,10 @@ static int *wanted_weights(MPI_Fint *weights) {
                                  &mpi_f08_link_constants_mp_mpi_weights_empty_};
   for (size_t i = 0; i < sizeof sentinels / sizeof *sentinels; i++)
     if (weights == sentinels[i]) return NULL;
-  return weights;
+  // However else a compiler spells a module's variables, their symbols have the module's name.
+  Dl_info place;
+  const bool is_named = dladdr(weights, &place) && place.dli_sname;
+  return is_named && strcasestr(place.dli_sname, "mpi_f08_link_constants") ? NULL : weights;
 }
 
 // Open MPI's conversion aborts when MPI is not running, which graphcomm reports as an error.

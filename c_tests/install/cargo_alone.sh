@@ -9,3 +9,11 @@ build=("$MPICC" "${strict[@]}" -fopenmp -I "$SOURCES/include" "$outside/search.c
 run_search ./shared
 "${build[@]}" "$release/libgraphcomm.a" -lpthread -ldl -lm -o static
 run_search ./static
+
+# Another MPI in the same directory is refused.
+other=mpicc.openmpi
+[ "$flavour" = mpich ] || other=mpicc.mpich
+if command -v $other >/dev/null; then
+  cd "$SOURCES"
+  must_fail 'cargo clean' -- env MPICC=$other cargo build --release --locked --target-dir "$work/target"
+fi

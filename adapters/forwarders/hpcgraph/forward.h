@@ -14,10 +14,4 @@
 #define OVERLOAD(cpp_name, c_name) c_name
 #endif
 
-/* A forwarder is linked only if such an object needs it. This runs before the program's own
- * constructors. */
-__attribute__((constructor(101))) static void note_old_objects(void) {
-  graphcomm_hpc_note_old_objects();
-}
-
 #endif

@@ -51,8 +51,19 @@ static void check_ghosts(const fixture_t *f) {
   free(want.items);
 }
 
+// Whether HPCGraph's inline probe would end, in an object of which the library knows nothing.
+static bool probe_stays_within(const fast_map *map, uint64_t id) {
+  if (!map->hashing) return id < map->capacity;
+  uint64_t slot = id * UINT64_C(2654435761) % map->capacity, steps = 0;
+  for (; map->arr[2 * slot] != id && map->arr[2 * slot] != NULL_KEY;
+       slot = (slot + 1) % map->capacity)
+    if (++steps == map->capacity) return false;
+  return true;
+}
+
 static void check_lookup(fixture_t *f, uint64_t id, uint64_t want) {
   bool old_probe_is_safe = id < f->g.n || !f->identity_map;
+  if (!f->identity_map) CHECK(probe_stays_within(&f->g.map, id));
   if (look_up_in_old_object && old_probe_is_safe)
     CHECK_EQ(look_up_in_old_object(&f->g.map, id), want);
 #ifdef OLD_PROBE

@@ -16,4 +16,5 @@ endforeach()
 
 graphcomm_program(neighbors_fortran_spellings SOURCES spellings.c spy.c
   LINK GraphComm::fortran ${CMAKE_DL_LIBS})
+set_target_properties(neighbors_fortran_spellings PROPERTIES ENABLE_EXPORTS ON)
 graphcomm_test(fortran_spellings PROGRAM neighbors_fortran_spellings RANKS 3)

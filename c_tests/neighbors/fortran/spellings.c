@@ -17,6 +17,9 @@ static const char *const names[][2] = {
     {"MPI_DIST_GRAPH_NEIGHBORS_COUNT", "MPI_DIST_GRAPH_NEIGHBORS"},
 };
 
+// MPICH's MPI_UNWEIGHTED as Flang names it.
+MPI_Fint unweighted[2] __asm__("_QMmpi_f08_link_constantsEmpi_unweighted") = {-1, -1};
+
 static void check_spelling(count_t *count, list_t *list, MPI_Fint comm) {
   REQUIRE(count && list);
   MPI_Fint got[9] = {0}, error = -1;
@@ -25,7 +28,9 @@ static void check_spelling(count_t *count, list_t *list, MPI_Fint comm) {
   CHECK_OK(error);
   list(&comm, got, got + 3, got + 4, got + 1, got + 5, got + 7, &error);
   CHECK_OK(error);
-  CHECK_EQ(spy_take_calls(), 2);
+  list(&comm, got, got + 3, unweighted, got + 1, got + 5, unweighted, &error);
+  CHECK(error == MPI_SUCCESS && unweighted[0] == -1 && unweighted[1] == -1);
+  CHECK_EQ(spy_take_calls(), 3);
 
   count(&comm, got + 1, NULL, got, &error);
   CHECK_EQ(error, MPI_ERR_ARG);

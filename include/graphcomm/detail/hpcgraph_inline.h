@@ -11,6 +11,8 @@ static inline uint64_t mult_hash(fast_map *map, uint64_t key) {
 
 /* The pair that holds `key`, or the empty one where it would go, or NULL. */
 static inline uint64_t *graphcomm_detail_find(fast_map *map, uint64_t key) {
+  /* A graph's map mostly has each id in the slot of that number, which spares the division. */
+  if (key < map->capacity && map->arr[2 * key] == key) return map->arr + 2 * key;
   const uint64_t home = mult_hash(map, key);
   if (home >= map->capacity) return NULL;
   uint64_t slot = home;

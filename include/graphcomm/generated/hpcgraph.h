@@ -291,6 +291,11 @@ void graphcomm_hpc_set_value_uq(struct fast_map *map, uint64_t key, uint64_t val
 uint64_t graphcomm_hpc_get_max_key(struct fast_map *map);
 
 /**
+ * Does nothing: every graph's map suits objects that were compiled against HPCGraph's own headers.
+ */
+void graphcomm_hpc_note_old_objects(void);
+
+/**
  * Collective over `MPI_COMM_WORLD`. Makes the plan in which the `n_ghost` ghosts of `g` mirror
  * their owners' vertices: for an array by local index, `owned` is `values` and `ghosts` is
  * `values + n_local`. Reads only those two sizes, `local_unmap`, `ghost_unmap` and `ghost_tasks`.
@@ -318,12 +323,6 @@ int graphcomm_hpc_exchange_out_edges(struct graph_gen_data_t *ggi, struct mpi_da
  * rank owns.
  */
 int graphcomm_hpc_exchange_in_edges(struct graph_gen_data_t *ggi, struct mpi_data_t *_comm);
-
-/**
- * Says that some of the program was compiled against HPCGraph's own headers, whose map probe
- * checks no bound. The forwarders call this by themselves.
- */
-void graphcomm_hpc_note_old_objects(void);
 
 /**
  * Collective. Finds the ghosts and turns the edges into local indices, for ranks that own blocks.

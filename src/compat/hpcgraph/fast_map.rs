@@ -166,3 +166,7 @@ pub unsafe extern "C" fn graphcomm_hpc_get_max_key(map: *mut fast_map) -> u64 {
         Ok(map::best_key(listed, |ties| libc::rand() as usize % ties))
     })
 }
+
+/// Does nothing: every graph's map suits objects that were compiled against HPCGraph's own headers.
+#[unsafe(no_mangle)]
+pub extern "C" fn graphcomm_hpc_note_old_objects() {}

@@ -10,7 +10,6 @@ mod graph_fields;
 mod halo;
 mod io_pp;
 mod job;
-mod old_objects;
 mod origin;
 mod partition;
 mod queues;

@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_int};
 use super::job::{World, collective, local, timed, world};
 use super::origin::naming_file;
 use super::structs::{dist_graph_t, mpi_data_t};
-use super::{dist_graph, ghost_arrays, old_objects, program};
+use super::{dist_graph, ghost_arrays, program};
 use crate::abi::pointers::{array, array_mut, object, path};
 use crate::comm::Context;
 use crate::error::{Class, Result};
@@ -18,14 +18,8 @@ use crate::graph::labels::localize::{Localization, Localized, Ownership};
 /// `g` is built, with global ids in its edges and an initialised map.
 unsafe fn relabel(g: &mut dist_graph_t, ownership: Ownership) -> Result<String> {
     let World { rank, size: ranks } = world()?;
-    let localization = Localization {
-        threads: &program::threads()?,
-        rank,
-        ranks,
-        vertices: g.n,
-        ownership,
-        has_unchecked_readers: old_objects::are_present(),
-    };
+    let localization =
+        Localization { threads: &program::threads()?, rank, ranks, vertices: g.n, ownership };
     // SAFETY: the caller's contract. Only ghost arrays of our own making are known to be valid.
     unsafe {
         if ghost_arrays::are_ours(g) {

@@ -24,8 +24,6 @@ pub struct Localization<'a> {
     pub ranks: usize,
     pub vertices: u64,
     pub ownership: Ownership<'a>,
-    /// See [`Map::of_graph`].
-    pub has_unchecked_readers: bool,
 }
 
 pub struct Localized {
@@ -50,14 +48,7 @@ impl Localization<'_> {
             Ownership::Blocks(context, _) | Ownership::File(context, _) => need.require(context),
             Ownership::Array(_) => need.require_alone(),
         };
-        let map = Map::of_graph(
-            threads,
-            vertices,
-            owned_ids,
-            &ghost_ids,
-            self.has_unchecked_readers,
-            require,
-        )?;
+        let map = Map::of_graph(threads, vertices, owned_ids, &ghost_ids, require)?;
         Ok(Localized { ghost_ids, ghost_owners, map })
     }
 

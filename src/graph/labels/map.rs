@@ -26,6 +26,9 @@ pub fn home_slot(capacity: usize, hashing: bool, key: u64) -> usize {
 /// The slot that holds `key`, or the empty one where it would go.
 #[inline]
 pub fn find(pairs: &[Pair], hashing: bool, key: u64) -> Option<usize> {
+    if pairs.get(key as usize).is_some_and(|pair| pair[0] == key) {
+        return Some(key as usize);
+    }
     let home = home_slot(pairs.len(), hashing, key);
     let suits = |&slot: &usize| pairs[slot][0] == key || pairs[slot][0] == EMPTY;
     (home < pairs.len()).then(|| (home..pairs.len()).chain(0..home).find(suits))?
@@ -63,36 +66,31 @@ impl Map {
         Self::with_pairs(threads.tabulate(capacity, |key| [key as u64; 2])?, false)
     }
 
-    /// From global ids to local indices, with the ghosts listed. `unchecked_readers` are programs
-    /// that probe without a bound: they need a hashed map with an empty slot.
+    /// From global ids to local indices, with the ghosts listed. It is always hashed and has an empty
+    /// slot, because HPCGraph's own inline probe checks no bound, and any object may carry that.
     pub fn of_graph(
         threads: &Threads,
         vertices: u64,
         owned_ids: &[u64],
         ghost_ids: &[u64],
-        unchecked_readers: bool,
         require: impl FnOnce(Need) -> Result<()>,
     ) -> Result<Self> {
         let keys = owned_ids.len() + ghost_ids.len();
-        let (capacity, hashing) = if vertices > keys as u64 * MOST_SLOTS_PER_KEY {
-            (prime_above(2 * keys), true)
-        } else if unchecked_readers {
-            // The multiplier is odd, so no two ids collide.
-            ((vertices as usize).max(keys + 1).next_power_of_two(), true)
-        } else {
-            (vertices as usize, false)
-        };
+        let is_dense = vertices <= keys as u64 * MOST_SLOTS_PER_KEY;
+        let by_id = is_dense.then(|| neutral_capacity_above(vertices)).flatten();
+        let (capacity, scatters) =
+            (by_id.unwrap_or_else(|| prime_above(2 * keys)), by_id.is_none());
         let bytes = 3 * size_of_val(owned_ids) + capacity * size_of::<Pair>();
         require(Need { bytes: bytes as u64, count: keys as u64, things: "vertices" })?;
         // Where slots are ids, a block of owned ones is written along with the empty slots.
-        let block = if hashing { 0..0 } else { leading_block(owned_ids) };
+        let block = if scatters { 0..0 } else { leading_block(owned_ids) };
         let pair = |id| if block.contains(&id) { [id, id - block.start] } else { [EMPTY; 2] };
-        let mut map = Self::with_pairs(threads.tabulate(capacity, |id| pair(id as u64))?, hashing)?;
+        let mut map = Self::with_pairs(threads.tabulate(capacity, |id| pair(id as u64))?, true)?;
         for (index, &id) in (0..).zip(owned_ids).skip((block.end - block.start) as usize) {
-            insert(&mut map.pairs, hashing, [id, index])?;
+            insert(&mut map.pairs, scatters, [id, index])?;
         }
         for (index, &id) in (owned_ids.len() as u64..).zip(ghost_ids) {
-            let (slot, _) = insert(&mut map.pairs, hashing, [id, index])?;
+            let (slot, _) = insert(&mut map.pairs, scatters, [id, index])?;
             map.list(id, slot);
         }
         Ok(map)
@@ -102,6 +100,17 @@ impl Map {
         self.listed_keys.push(key);
         self.listed_places.push(2 * slot as u64);
     }
+}
+
+/// Modulo a divisor of `MULTIPLIER - 1` the multiplier is 1, so each key below such a capacity is
+/// hashed to itself, and neighbouring ids share cache lines.
+fn neutral_capacity_above(floor: u64) -> Option<usize> {
+    const FACTORS: [u64; 10] = [2, 2, 2, 2, 3, 5, 17, 31, 31, 677];
+    let product = |chosen: u32| -> u64 {
+        (0..).zip(FACTORS).filter(|(bit, _)| chosen >> bit & 1 == 1).map(|it| it.1).product()
+    };
+    debug_assert_eq!(product(u32::MAX), MULTIPLIER - 1);
+    (0..1 << FACTORS.len()).map(product).filter(|&it| it > floor).min().map(|it| it as usize)
 }
 
 /// A prime capacity spreads ids of any stride.
