@@ -15,6 +15,13 @@ graphcomm_test(round_trip PROGRAM formats_round_trip RANKS 3 TRANSPORTS messages
 graphcomm_program(formats_listed SOURCES listed.cpp LINK GraphComm::graphcomm ZLIB::ZLIB)
 graphcomm_test(listed PROGRAM formats_listed RANKS 1 2 7 TIMEOUT 180 ARGS "${inputs}")
 
+graphcomm_program(formats_folders SOURCES folders.cpp LINK GraphComm::graphcomm ZLIB::ZLIB)
+graphcomm_test(folders PROGRAM formats_folders RANKS 1 2 5)
+
+graphcomm_program(formats_names SOURCES names.cpp LINK GraphComm::graphcomm ZLIB::ZLIB)
+graphcomm_test(names PROGRAM formats_names RANKS 1 2 8)
+graphcomm_test(names PROGRAM formats_names RANKS 3 TRANSPORTS mixed)
+
 graphcomm_program(formats_messages SOURCES messages.cpp LINK GraphComm::hpcgraph ZLIB::ZLIB)
 target_compile_definitions(formats_messages PRIVATE "INPUTS=\"${inputs}\"")
 
@@ -40,14 +47,15 @@ formats_refusal(long.graph 3 "line 902: more vertex lines than the 900")
 formats_refusal(adjacency.txt 2 "line 1: the rows differ in length.*GRAPHCOMM_FORMAT=adjacency")
 formats_refusal(size-row.txt 3 "line 1: the first row, \"5 5 4\".*delete it")
 formats_refusal(crawl.graph 2 "WebGraph.s compressed format cannot be read")
+formats_refusal(cut-download.txt 3 "line 2: this comment counts 4 edges, but the file has 2")
+formats_refusal(deletions.konect 1 "line 1: the graph is marked dynamic")
+formats_refusal(payments.csv 1 "line 1: .*\"ts\", \"payer\", \"payee\", \"amount\".*GRAPHCOMM_COLUMNS")
+formats_refusal(pajek.net 1 "Pajek")
 formats_refusal(good.txt 2 "GRAPHCOMM_FORMAT is \"xml\"" ENVIRONMENT GRAPHCOMM_FORMAT=xml)
 
 function(formats_notice file ranks message)
   graphcomm_test(notice.${file} PROGRAM formats_messages RANKS ${ranks} ARGS ${file} "${message}")
 endfunction()
 
-formats_notice(miscounted.txt 3 "line 1: this comment counts 7 edges, but the file has 1000")
-formats_notice(undirected.txt 2 "line 1: the graph is marked undirected")
-formats_notice(deletions.konect 2 "line 1: the graph is marked dynamic")
 formats_notice(large.txt 2 "edges so far")
 formats_notice(large.txt.gz 2 "edges so far")

@@ -1,86 +1,11 @@
 // usage: formats_listed INPUTS
 // graphcomm_graph_load gives each format's ids, weights and vertices, or one error on all ranks.
-#include <algorithm>
-#include <graphcomm/graphcomm.h>
-#include <set>
-#include <tuple>
-#include <vector>
+#include <sys/syscall.h>
 
-#include "files.h"
+#include "loaded.h"
 #include "rng.h"
 
 namespace {
-
-using arc = std::tuple<uint64_t, uint64_t, double>;
-
-struct graph {
-  std::set<uint64_t> vertices;
-  std::vector<arc> arcs;
-
-  void add(uint64_t source, uint64_t target, double weight, bool both_ways) {
-    vertices.insert({source, target});
-    arcs.emplace_back(source, target, weight);
-    if (both_ways && source != target) arcs.emplace_back(target, source, weight);
-  }
-};
-
-const unsigned WEIGHTS = GRAPHCOMM_GRAPH_WEIGHTS;
-std::string prefix;
-std::vector<std::string> saved;
-
-std::string save(const std::string &name, const std::string &text) {
-  std::string path = prefix + name;
-  if (check_rank() == 0 && name.find(".gz") == std::string::npos) write_plain(path, text);
-  if (check_rank() == 0 && name.find(".gz") != std::string::npos) write_gzip(path, text, 0);
-  MPI_Barrier(MPI_COMM_WORLD);
-  saved.push_back(path);
-  return path;
-}
-
-void remove_saved() {
-  MPI_Barrier(MPI_COMM_WORLD);
-  for (const std::string &path : saved)
-    if (check_rank() == 0) CHECK_EQ(remove(path.c_str()), 0);
-  saved.clear();
-}
-
-void check_load(const std::string &path, unsigned options, const graph &expected) {
-  check_case("%s, options %u", path.c_str(), options);
-  graphcomm_graph *loaded = nullptr;
-  if (!CHECK_OK(graphcomm_graph_load(MPI_COMM_WORLD, path.c_str(), options, &loaded))) return;
-  CHECK_EQ(loaded->n, expected.vertices.size());
-  CHECK_EQ(loaded->m, expected.arcs.size());
-  const uint64_t *first = loaded->id, *last = first + loaded->n_owned;
-  CHECK(std::includes(expected.vertices.begin(), expected.vertices.end(), first, last));
-  std::vector<arc> got, wanted;
-  const graphcomm_rows &rows = loaded->out;
-  for (int64_t v = 0; v < loaded->n_owned; v++)
-    for (int64_t e = rows.start[v]; e < rows.start[v + 1]; e++)
-      got.emplace_back(first[v], first[rows.neighbor[e]], options & WEIGHTS ? rows.weight[e] : 0);
-  for (arc edge : expected.arcs) {
-    if (!(options & WEIGHTS)) std::get<2>(edge) = 0;
-    if (std::binary_search(first, last, std::get<0>(edge))) wanted.push_back(edge);
-  }
-  std::sort(got.begin(), got.end());
-  std::sort(wanted.begin(), wanted.end());
-  CHECK(got == wanted);
-  CHECK_OK(graphcomm_graph_free(&loaded));
-}
-
-void check_refusal(const std::string &path, unsigned options, const std::string &message) {
-  check_case("%s, options %u", path.c_str(), options);
-  graphcomm_graph *loaded = nullptr;
-  CHECK_EQ(graphcomm_graph_load(MPI_COMM_WORLD, path.c_str(), options, &loaded), MPI_ERR_IO);
-  CHECK(loaded == nullptr);
-  CHECK_CONTAINS(graphcomm_last_error(), message.c_str());
-}
-
-graph of_pairs(const std::vector<uint64_t> &ids, bool both_ways, uint64_t declared) {
-  graph made;
-  for (size_t i = 0; i < ids.size(); i += 2) made.add(ids[i], ids[i + 1], 0, both_ways);
-  for (uint64_t id = 1; id <= declared; id++) made.vertices.insert(id);
-  return made;
-}
 
 struct format {
   const char *name, *tag, *separator;
@@ -166,6 +91,62 @@ void inputs(const std::string &folder) {
   check_refusal(folder + "deletions.konect", 0, "line 1: the graph is marked dynamic");
 }
 
+// Each of these that loads is the same four weighted edges.
+void tables(const std::string &folder) {
+  graph roads, both_ways;
+  for (const arc &it : {arc{1, 2, 0.5}, arc{2, 3, 1.25}, arc{1, 3, 4}, arc{3, 4, 2}}) {
+    roads.add(std::get<0>(it), std::get<1>(it), std::get<2>(it), false);
+    both_ways.add(std::get<0>(it), std::get<1>(it), std::get<2>(it), true);
+  }
+  for (const char *name : {"roads.tntp", "pipes.csv", "typed-header.csv", "joined-parts.csv",
+                           "padded.txt.gz", "plain.txt.bz2", "plain.txt.zst"})
+    check_load(folder + name, WEIGHTS, roads);
+  check_load(folder + "gephi.csv", WEIGHTS, both_ways);
+  check_load(folder + "gephi.csv", IF_ANY | GRAPHCOMM_GRAPH_UNDIRECTED, both_ways);
+  check_load(folder + "undirected.txt", IF_ANY, of_pairs({0, 1, 1, 2, 1, 3}, true, 0));
+  check_refusal(folder + "cut-download.txt", 0, "counts 4 edges, but the file has 2");
+  check_refusal(folder + "pajek.net", 0, "Pajek");
+
+  const std::string payments = folder + "payments.csv", links = folder + "link-first.csv";
+  check_refusal(payments, 0, R"("ts", "payer", "payee", "amount": name them in GRAPHCOMM_COLUMNS)");
+  check_refusal(links, 0, R"("LINK", "A", "B", "length")");
+  const graphcomm_columns named = {"payer", "payee", "amount"}, placed = {"2", "3", nullptr};
+  check_load(payments, WEIGHTS, roads, &named);
+  check_load(links, WEIGHTS, roads, &placed);
+  check_refusal(links, 0, "line 1: there is no column \"payer\"", &named);
+  if (check_size() > 1)
+    check_refusal(payments, 0, "different columns", check_rank() ? &named : &placed);
+  // Only rank 0's value counts, and only where the call names no column.
+  if (check_rank() == 0) setenv("GRAPHCOMM_COLUMNS", "A,B,length", 1);
+  check_load(links, WEIGHTS, roads);
+  check_load(payments, WEIGHTS, roads, &named);
+  unsetenv("GRAPHCOMM_COLUMNS");
+
+  check_refusal(folder + "int64.bin", 0, ".bin32 or .bin64");
+  check_refusal(folder + "rows.sgr", 0, "its name does not say what it is");
+  setenv("GRAPHCOMM_FORMAT", "binary64", 1);
+  check_load(folder + "int64.bin", 0, roads);
+  unsetenv("GRAPHCOMM_FORMAT");
+  const uint32_t star[] = {1, 0, 2, 0};
+  check_load(save("star.bin32", {(const char *)star, sizeof star}), 0,
+             of_pairs({1, 0, 2, 0}, false, 0));
+  remove_saved();
+}
+
+// The file that `pread64` below cuts short once a read passes this length.
+std::string shrinking;
+const off_t SHRINKS_AT = 100 << 10;
+
+void a_file_shrinks_while_it_is_read() {
+  std::string text, pairs(16 * SHRINKS_AT, 1);
+  while (text.size() < pairs.size()) text += "100 200\n";
+  for (const std::string &path : {save("g.txt", text), save("g.bin32", pairs)}) {
+    if (check_rank() == 0) shrinking = path;
+    check_refusal(path, 0, "the file changed while it was read");
+  }
+  remove_saved();
+}
+
 void both_meanings_of_fmt_100() {
   const unsigned undirected = GRAPHCOMM_GRAPH_UNDIRECTED;
   check_load(save("a.graph", "2 3 100\n1 2\n1\n"), undirected, of_pairs({1, 1, 1, 2}, true, 2));
@@ -192,6 +173,15 @@ void bad_weights() {
 
 } // namespace
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
+extern "C" ssize_t pread64(int file, void *buffer, size_t size, off64_t offset) {
+  if (!shrinking.empty() && offset + (off_t)size > SHRINKS_AT) {
+    REQUIRE(truncate(shrinking.c_str(), SHRINKS_AT) == 0);
+    shrinking.clear();
+  }
+  return syscall(SYS_pread64, file, buffer, size, offset);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   REQUIRE(argc == 2);
@@ -205,6 +195,8 @@ int main(int argc, char **argv) {
   rows_of_neighbours(30000, ".gz");
   graphalytics();
   inputs(std::string(argv[1]) + "/");
+  tables(std::string(argv[1]) + "/");
+  a_file_shrinks_while_it_is_read();
   both_meanings_of_fmt_100();
   bad_weights();
   return check_finish();

@@ -38,7 +38,6 @@ std::string content(const std::string &name) {
   if (name == "short.gr") return "p sp 2 1001\n" + arcs;
   if (name == "long.gr") return "p sp 2 900\n" + arcs + "junk\n";
   if (name == "long.graph") return "900 1000\n" + edges;
-  if (name == "miscounted.txt") return "# Nodes: 2 Edges: 7\n" + edges;
   if (name == "large.txt") return times(3000000, "100000 200000\n");
   REQUIRE(name == "good.txt");
   return "1 2\n";

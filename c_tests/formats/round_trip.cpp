@@ -1,6 +1,8 @@
 // usage: formats_round_trip INPUTS
 // Seeded graphs, written in every format and spelling, load as the same edges in the same order.
 // So do the files in the folder INPUTS.
+#include <sys/stat.h>
+
 #include "files.h"
 #include "writers.h"
 
@@ -85,6 +87,33 @@ void large_samples(const std::string &prefix) {
   }
 }
 
+// Fewer parts than ranks and more, some compressed and some with no edge.
+void folders(const std::string &prefix) {
+  const std::string folder = prefix + "parts";
+  for (const int count : {2, 3, 12}) {
+    check_case("%d parts", count);
+    rng_t rng = rng_seeded(count);
+    graph expected = {1000, {{999, 0}}};
+    std::vector<std::string> paths;
+    if (procid == 0) REQUIRE(mkdir(folder.c_str(), 0700) == 0);
+    for (int part = 0; part < count; part++) {
+      std::string text = part == 0 ? "src,dst\n999,0\n" : "src,dst\n";
+      const uint64_t rows = part % 3 == 2 ? 0 : count == 2 ? 150000 : rng_below(&rng, 300);
+      for (const edge &ends : random_graph(&rng, 1000, rows).edges) {
+        text += std::to_string(ends[0]) + "," + std::to_string(ends[1]) + "\n";
+        expected.edges.push_back(ends);
+      }
+      paths.push_back(folder + "/part-" + std::to_string(10 + part) + (part % 2 ? ".gz" : ""));
+      if (procid == 0 && part % 2) write_gzip(paths.back(), text, 5);
+      if (procid == 0 && part % 2 == 0) write_plain(paths.back(), text);
+    }
+    check_edges(folder, expected, false);
+    paths.push_back(folder);
+    for (const std::string &path : paths)
+      if (procid == 0) CHECK_EQ(remove(path.c_str()), 0);
+  }
+}
+
 void check_binary(const std::string &path, const std::vector<uint32_t> &ids) {
   check_case("%s beginning with %u", path.c_str(), ids[0]);
   graph expected = {*std::max_element(ids.begin(), ids.end()) + uint64_t(1), {}};
@@ -112,8 +141,18 @@ void inputs(const std::string &folder) {
   check("size-in-comment.mtx", {5, {{0, 1}, {1, 2}, {4, 0}}});
   check("directed.graph", {4, {{0, 1}, {0, 2}, {1, 2}, {2, 3}}});
   check("colouring.col", {4, {{0, 1}, {1, 0}, {1, 2}, {2, 1}, {2, 0}, {0, 2}, {2, 3}, {3, 2}}});
-  check("undirected.txt", {4, {{0, 1}, {1, 2}, {1, 3}}});
-  check("deletions.konect", {4, {{1, 2}, {2, 3}, {1, 2}}});
+  check("undirected.txt", {4, {{0, 1}, {1, 0}, {1, 2}, {2, 1}, {1, 3}, {3, 1}}});
+  check("gephi.csv", {5, {{2, 1}, {1, 2}, {3, 2}, {2, 3}, {1, 3}, {3, 1}, {4, 3}, {3, 4}}});
+  const graph roads = {5, {{1, 2}, {2, 3}, {1, 3}, {3, 4}}};
+  for (const char *name : {"roads.tntp", "pipes.csv", "typed-header.csv", "joined-parts.csv",
+                           "padded.txt.gz", "plain.txt.bz2", "plain.txt.zst"})
+    check(name, roads);
+  check_edges(folder + "/int64.bin", roads, true);
+  setenv("GRAPHCOMM_COLUMNS", "payer,payee,amount", 1);
+  check("payments.csv", roads);
+  setenv("GRAPHCOMM_COLUMNS", "A,B,length", 1);
+  check("link-first.csv", roads);
+  unsetenv("GRAPHCOMM_COLUMNS");
   check("multigraph.graph", {2, {{0, 0}, {0, 1}, {1, 0}}});
   setenv("GRAPHCOMM_FORMAT", "adjacency", 1);
   check("adjacency.txt", {4, {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {2, 0}, {2, 3}, {3, 0}}});
@@ -130,6 +169,7 @@ int main(int argc, char **argv) {
   const std::string prefix = scratch_prefix();
   small_samples(prefix);
   large_samples(prefix);
+  folders(prefix);
   binary_lookalikes(prefix);
   inputs(argv[1]);
   return check_finish();

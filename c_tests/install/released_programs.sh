@@ -14,6 +14,8 @@ left_out=(
   '^library\.version\.'
   # This one wants the update calls to miss an edit of ghost_tasks.
   '^hpcgraph\.many_ranks\.'
+  # These want a wrong graph, with a warning, from a cut, an undirected and a dynamic file.
+  '^formats\.(round_trip|notice\.(miscounted|undirected|deletions))\.'
 )
 families='coexistence;collectives;crowds;diagnostics;formats;graph;halo;hpcgraph;library;neighbors'
 families+=';pmpi;routes;transport;two_sided'

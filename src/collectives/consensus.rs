@@ -73,7 +73,7 @@ impl Context {
     }
 
     /// The few bytes that `root` passes, whose length the others do not know.
-    fn bytes_of_rank(&self, root: usize, mine: &[u8]) -> Result<Vec<u8>> {
+    pub fn bytes_of_rank(&self, root: usize, mine: &[u8]) -> Result<Vec<u8>> {
         let mine = if self.rank() == root { mine } else { &[] };
         let mut bytes = vec![0; self.allreduce(mine.len(), Ord::max)?];
         Bytes::of(mine).copy_to(&mut bytes[..mine.len()]);

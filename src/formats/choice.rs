@@ -3,25 +3,18 @@
 use std::io::{Read, Seek};
 use std::path::Path;
 
+use super::binary::Claim;
 use super::body::layout::Layout;
 use super::body::request::Hints;
 use super::companions::Properties;
 use super::error::{Cause, Fault, quoted};
+use super::foreign;
 use super::reader::Text;
 use super::syntax::{FORMATS, Format, VERTEX_LIST};
+use super::text::compression::Compression;
 use super::text::{input, row};
 
 const BLOCK: u64 = 4096;
-
-/// As binary edges these would make a graph of noise.
-const ARCHIVES: [&str; 10] = ["bz2", "xz", "zst", "lz4", "zip", "7z", "rar", "tar", "tgz", "xlsx"];
-/// So would these. Each is the ends of a name, and what such a file is.
-const FOREIGN: [(&[&str], &str); 4] = [
-    (&[".col.b", ".clq.b"], "DIMACS's binary format"),
-    (&[".sg", ".wsg"], "the GAP suite's serialised format"),
-    (&[".npy", ".npz"], "NumPy's format"),
-    (&[".parquet"], "Parquet"),
-];
 
 /// The text format of `file`, or `None` if it is binary. `setting` is `GRAPHCOMM_FORMAT`, or empty.
 pub fn choose(
@@ -29,18 +22,29 @@ pub fn choose(
     file: &mut (impl Read + Seek),
     setting: &[u8],
 ) -> Result<Option<Text>, Fault> {
-    let named = match &String::from_utf8_lossy(setting).to_lowercase()[..] {
+    if matches!(Claim::of(path, setting), Claim::Pairs | Claim::PairsOf(_)) {
+        return require_unpacked(path).map(|()| None).map_err(Fault::of_file);
+    }
+    let name = String::from_utf8_lossy(setting).to_lowercase();
+    let named = match &name[..] {
         "" | "auto" => None,
-        "binary" | "bin" => return Ok(None),
         name => Some(by_setting(name).ok_or_else(|| Fault::of_file(unknown_setting(setting)))?),
     };
     let start = Start::read(path, file)?;
     let properties = Properties::beside(path);
+    if !start.is_text() || start.block.contains(&0) {
+        foreign::require_no_binary_format(path, &start.block).map_err(Fault::of_file)?;
+    }
     let format = match named {
         Some(format) => Some(format),
         None => by_name_and_block(path, &start, &properties).map_err(Fault::of_file)?,
     };
-    Ok(format.map(|format| start.as_text(format, properties.hints(named.is_some()))))
+    if named.is_none() && format.is_some_and(Format::is_edge_list) {
+        foreign::require_no_text_format(&start.block).map_err(Fault::of_file)?;
+    }
+    // To say that a file is KONECT's is not to say that each of its rows is an edge.
+    let hints = properties.hints(named.is_some() && name != "konect");
+    Ok(format.map(|format| start.as_text(format, hints)))
 }
 
 /// How to read the file that [`super::companions::vertex_file`] gives.
@@ -51,28 +55,29 @@ pub fn choose_for_vertices(path: &Path, file: &mut (impl Read + Seek)) -> Result
 struct Start {
     /// The first bytes, decoded.
     block: Vec<u8>,
-    compressed: bool,
+    compression: Option<Compression>,
     plain_from: Option<u64>,
 }
 
 impl Start {
     fn read(path: &Path, file: &mut (impl Read + Seek)) -> Result<Self, Fault> {
-        let compressed = input::is_compressed(path);
-        let plain_from = input::plain_from(&first_block(file.by_ref())?, compressed);
+        let compression = Compression::of(path);
+        let plain_from = input::plain_from(&first_block(file.by_ref())?, compression);
         file.rewind()?;
-        let block = first_block(input::decode(file.by_ref(), compressed))?;
+        let block = first_block(input::decode(file.by_ref(), compression)?)?;
         file.rewind()?;
-        Ok(Self { block, compressed, plain_from })
+        Ok(Self { block, compression, plain_from })
     }
 
     fn as_text(&self, format: &'static Format, hints: Hints) -> Text {
-        Text { format, hints, compressed: self.compressed, plain_from: self.plain_from }
+        Text { format, hints, compression: self.compression, plain_from: self.plain_from }
     }
 
     /// Binary ids below 2^29 always hold a control byte, and larger ones are rarely UTF-8. Read as
     /// UTF-16, they are rarely ASCII.
     fn is_text(&self) -> bool {
-        let (block, was_utf16) = (&self.block, self.plain_from.is_none() && !self.compressed);
+        let (block, was_utf16) =
+            (&self.block, self.plain_from.is_none() && self.compression.is_none());
         let is_odd =
             |letter: char| letter == char::REPLACEMENT_CHARACTER || was_utf16 && !letter.is_ascii();
         let odd = String::from_utf8_lossy(block).matches(is_odd).count();
@@ -97,14 +102,15 @@ fn by_name_and_block(
     let declared = FORMATS.iter().find(|format| is_declared(format) == Some(true));
     let edge_list = &FORMATS[0];
     match (FORMATS.iter().find(|format| format.extensions.contains(&extension)), declared) {
-        (Some(format), Some(declared)) if format.name == edge_list.name => Err(format!(
+        (Some(format), Some(declared)) if format.is_edge_list() => Err(format!(
             "the name says edge list, but the text has the header of another format: rename it, or set GRAPHCOMM_FORMAT={}",
             declared.name
         )),
         // Several challenges name their files alike.
         (Some(format), Some(declared)) if is_declared(format) == Some(false) => Ok(Some(declared)),
         (Some(format), _) => Ok(Some(format)),
-        (None, _) if !start.is_text() => require_pairs(path, start, properties).map(|()| None),
+        (None, _) if !start.is_text() && properties.is_webgraph() => Err(foreign::webgraph()),
+        (None, _) if !start.is_text() => require_unpacked(path).map(|()| None),
         (None, Some(declared)) => Ok(Some(declared)),
         (None, None) if extension == "hgr" => {
             Err("the name says hypergraph, as hMETIS writes it, which cannot be read".into())
@@ -116,20 +122,13 @@ fn by_name_and_block(
     }
 }
 
-/// Fails if a file that is not text is known to be something else than pairs of ids.
-fn require_pairs(path: &Path, start: &Start, properties: &Properties) -> Result<(), Cause> {
-    if start.compressed || ARCHIVES.contains(&&input::extension(path)[..]) {
-        return Err("only text can be compressed, and only with gzip: unpack the file first".into());
+fn require_unpacked(path: &Path) -> Result<(), Cause> {
+    match Compression::of(path) {
+        Some(_) => {
+            Err("only text can be read while it is compressed: unpack the file first".into())
+        }
+        None => Ok(()),
     }
-    let name = path.to_string_lossy().to_lowercase();
-    let foreign = FOREIGN.iter().find(|(ends, _)| ends.iter().any(|end| name.ends_with(end)));
-    let webgraph = properties.is_webgraph().then_some("WebGraph's compressed format");
-    webgraph.or(foreign.map(|&(_, what)| what)).map_or(Ok(()), |what| {
-        Err(format!(
-            "{what} cannot be read: convert the file to an edge list, or if it holds pairs of ids, \
-             set GRAPHCOMM_FORMAT=binary"
-        ))
-    })
 }
 
 fn first_block(bytes: impl Read) -> Result<Vec<u8>, Fault> {
@@ -146,5 +145,8 @@ fn by_setting(name: &str) -> Option<&'static Format> {
 
 fn unknown_setting(setting: &[u8]) -> Cause {
     let names = FORMATS.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
-    format!("GRAPHCOMM_FORMAT is {}, but must be one of auto, binary, {names}", quoted(setting))
+    format!(
+        "GRAPHCOMM_FORMAT is {}, but must be one of auto, binary, binary32, binary64, {names}",
+        quoted(setting)
+    )
 }

@@ -1,6 +1,5 @@
 //! Files beside a graph file that say more about it.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,10 +8,11 @@ use super::text::input;
 
 const PROPERTIES_LIMIT: u64 = 1 << 20;
 
-/// Graphalytics' `NAME.v`, if `path` is `NAME.e` and there is one. Either may end in `.gz`.
+/// Graphalytics' `NAME.v`, if `path` is `NAME.e` and there is one. Either may be compressed.
 pub fn vertex_file(path: &Path) -> Option<PathBuf> {
     let name = input::uncompressed_name(path);
-    let candidates = ["v", "v.gz", "V"].map(|extension| name.with_extension(extension));
+    let candidates = ["v", "v.gz", "v.bz2", "v.xz", "v.zst", "V"]
+        .map(|extension| name.with_extension(extension));
     (input::extension(path) == "e").then_some(candidates)?.into_iter().find(|it| it.exists())
 }
 
@@ -27,11 +27,9 @@ impl Properties {
         let mut bytes = Vec::new();
         let is_read = matches!(&input::extension(path)[..], "e" | "graph")
             && name.is_file()
-            && File::open(name)
-                .and_then(|it| {
-                    input::decode(it, false).take(PROPERTIES_LIMIT).read_to_end(&mut bytes)
-                })
-                .is_ok();
+            && input::open(&name)
+                .and_then(|it| input::decode(it, None))
+                .is_ok_and(|it| it.take(PROPERTIES_LIMIT).read_to_end(&mut bytes).is_ok());
         if is_read { Self(String::from_utf8_lossy(&bytes).into()) } else { Self::default() }
     }
 

@@ -30,9 +30,9 @@ impl Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        // Only the decompressor knows that more should follow; a plain file just ends.
         Self::of_file(match error.kind() {
-            io::ErrorKind::UnexpectedEof => "the gzip data is cut short (truncated file)".into(),
+            // No call of the system gives this, so it is from a reader of ours and says it all.
+            io::ErrorKind::InvalidData => error.to_string(),
             _ => format!("cannot read the file: {error}"),
         })
     }

@@ -4,7 +4,9 @@
 //! range of its bytes. Nothing here uses MPI or the rest of the crate, so the fuzz targets include
 //! it as it is. Each group of modules below uses only the groups after it.
 
+pub mod binary;
 mod choice;
+mod foreign;
 pub mod parts;
 
 mod reader;
@@ -19,12 +21,12 @@ mod text;
 mod error;
 
 pub use body::edges::Edges;
-pub use body::header::Outcome;
-pub use body::preamble::no_weights;
-pub use body::request::Demands;
+pub use body::header::{Header, Outcome};
+pub use body::names::NameList;
+pub use body::request::{Columns, Demands, Weights};
 pub use body::tally::Tally;
 pub use choice::{choose, choose_for_vertices};
-pub use error::Fault;
+pub use error::{Fault, quoted};
 pub use reader::{Reader, Text, begin, share};
 
 #[cfg(test)]

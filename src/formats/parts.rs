@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::error::{Cause, Fault, FileError, quoted};
+use super::text::compression::Compression;
 use super::text::lines::Lines;
 use super::text::{input, number, row};
 
@@ -16,9 +17,7 @@ pub fn stream(
     visit: impl FnMut(i32),
 ) -> Result<(), FileError> {
     input::open(path)
-        .and_then(|file| {
-            parse(input::decode(file, input::is_compressed(path)), ranks, vertices, visit)
-        })
+        .and_then(|file| parse(input::decode(file, Compression::of(path))?, ranks, vertices, visit))
         .map_err(|fault| fault.in_file(path))
 }
 

@@ -10,6 +10,7 @@ use super::body::request::{Demands, Hints};
 use super::body::tally::Tally;
 use super::error::Fault;
 use super::syntax::Format;
+use super::text::compression::Compression;
 use super::text::input;
 use super::text::lines::Lines;
 
@@ -18,7 +19,7 @@ use super::text::lines::Lines;
 pub struct Text {
     pub format: &'static Format,
     pub hints: Hints,
-    pub compressed: bool,
+    pub compression: Option<Compression>,
     /// Where the text begins, if its bytes are the file's own so that it can be read in shares.
     pub plain_from: Option<u64>,
 }
@@ -33,7 +34,11 @@ pub struct Reader<'a> {
 
 /// Reads the header and stops before the first edge.
 pub fn begin<'a>(file: impl Read + 'a, text: Text, request: &Demands) -> Result<Reader<'a>, Fault> {
-    let mut lines = Lines::new(input::decode(file, text.compressed), text.plain_from.unwrap_or(0));
+    if !text.format.is_edge_list() {
+        request.require_no_table(text.format.name).map_err(Fault::of_file)?;
+    }
+    let mut lines =
+        Lines::new(input::decode(file, text.compression)?, text.plain_from.unwrap_or(0));
     let header = (text.format.read_header)(&mut lines, request, text.hints)?;
     Ok(Reader::new(lines, header.into(), Tally::default(), u64::MAX))
 }
@@ -66,7 +71,7 @@ impl<'a> Reader<'a> {
         Self { lines, header, tally, end }
     }
 
-    pub fn header(&self) -> &Header {
+    pub fn header(&self) -> &Rc<Header> {
         &self.header
     }
 
@@ -80,7 +85,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads about `bytes` more, and tells whether there may be more after that. `edges` keeps
-    /// weights if and only if they were asked for.
+    /// weights if and only if the header `has_weights`.
     pub fn advance(&mut self, bytes: u64, edges: &mut Edges) -> Result<bool, Fault> {
         let stop = self.end.min(self.offset().saturating_add(bytes));
         loop {

@@ -4,8 +4,6 @@
 //! A rank may need far more than its even share, so what counts is the sum over the ranks that
 //! share a limit: those of a node, or of a control group on it.
 
-use std::cell::Cell;
-
 use parking_lot::Mutex;
 
 use super::Edge;
@@ -22,10 +20,6 @@ const MOST_GROUPS: usize = 3;
 
 /// The bytes of the latest need that was foreseen, and what the ranks together then asked for.
 static FORESEEN: Mutex<(u64, Vec<Demand>)> = Mutex::new((0, Vec::new()));
-
-thread_local! {
-    static EVEN_SHARE: Cell<u64> = const { Cell::new(u64::MAX) };
-}
 
 /// A limit on this rank, and the sum of some amount over all ranks that share it.
 struct Demand {
@@ -128,18 +122,26 @@ impl Need {
     }
 }
 
-/// Local, within a load that has asked for [`most_vertices`]. The bytes that this rank could have
-/// if all that share a limit with it took as many.
-pub(super) fn even_share(_: &Context) -> u64 {
-    EVEN_SHARE.get()
+/// What a load may take.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// What this rank could have if all that share a limit with it took as much.
+    pub bytes: u64,
+    /// The most that all ranks together could own.
+    pub vertices: u64,
 }
 
-/// Collective. The most vertices that all ranks together could own.
-pub(super) fn most_vertices(context: &Context) -> Result<u64> {
-    let limits = Limits::now();
-    let shares = demands(context, &limits, 1)?.into_iter().map(|it| it.limit / it.sum);
-    EVEN_SHARE.set(shares.fold(limits.alone(), u64::min));
-    context.allreduce(EVEN_SHARE.get() / BYTES_PER_VERTEX, u64::saturating_add)
+impl Allowance {
+    /// Collective.
+    pub fn now(context: &Context) -> Result<Self> {
+        let limits = Limits::now();
+        let shares = demands(context, &limits, 1)?.into_iter().map(|it| it.limit / it.sum);
+        let bytes = shares.fold(limits.alone(), u64::min);
+        Ok(Self {
+            bytes,
+            vertices: context.allreduce(bytes / BYTES_PER_VERTEX, u64::saturating_add)?,
+        })
+    }
 }
 
 #[cfg(test)]

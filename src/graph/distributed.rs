@@ -7,6 +7,7 @@ use bytemuck::{Pod, pod_read_unaligned};
 use super::distribute::inquiry::{Inquiry, extremes, pick};
 use super::labels::distinct::Distinct;
 use super::labels::sorted_ids::Lookup;
+use super::names::Names;
 use super::{Adjacency, Owners};
 use crate::comm::Context;
 use crate::error::{Class, Error, Result, ensure};
@@ -57,6 +58,7 @@ pub struct Graph {
     pub incoming: Incoming<Adjacency<u32>>,
     /// It was made without loops and repeated edges. Other graphs may happen to have none.
     pub is_simple: bool,
+    pub names: Option<Names>,
     pub(super) owned_lookup: Lookup,
     /// Positions among the ghosts, by id. Empty if the ghosts ascend as they are.
     pub(super) ghosts_by_id: Vec<u32>,

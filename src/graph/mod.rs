@@ -9,6 +9,7 @@ pub mod distribute;
 mod distributed;
 pub mod labels;
 pub mod load;
+pub mod names;
 pub mod rows;
 mod threads;
 pub mod traversal;

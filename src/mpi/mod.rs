@@ -26,6 +26,7 @@ mod shim;
 mod status;
 mod topology;
 mod user_requests;
+mod vertex_id;
 
 pub use attribute::Attribute;
 pub use blocks::{Blocks, BlocksMut, Peers, Placement};
@@ -51,3 +52,4 @@ use status::check;
 pub use status::{SUCCESS, error_code};
 pub use topology::{Arrangement, NeighborList, Neighbors, declines_weights};
 pub use user_requests::UserRequests;
+pub use vertex_id::vertex_id_type;

@@ -52,6 +52,16 @@
 #define GRAPHCOMM_GRAPH_PROGRESS 128
 
 /**
+ * `graphcomm_graph_load` takes the cells of the source and the target for names, which may be any text.
+ */
+#define GRAPHCOMM_GRAPH_NAMES 256
+
+/**
+ * As `GRAPHCOMM_GRAPH_WEIGHTS`, but a file without weights is no error.
+ */
+#define GRAPHCOMM_GRAPH_WEIGHTS_IF_ANY 512
+
+/**
  * Any share of a graph's edges.
  */
 typedef struct graphcomm_edges {
@@ -126,6 +136,23 @@ typedef struct graphcomm_graph {
   MPI_Comm comm;
 } graphcomm_graph;
 
+/**
+ * Each is a name in the header row, or a position from "1". Null leaves the choice to the loader.
+ */
+typedef struct graphcomm_columns {
+  const char *source;
+  const char *target;
+  const char *weight;
+} graphcomm_columns;
+
+/**
+ * Name i is the bytes from `start[i]` to below `start[i + 1]`, as in Arrow. No NUL ends it.
+ */
+typedef struct graphcomm_names {
+  const int64_t *start;
+  const char *bytes;
+} graphcomm_names;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -141,8 +168,8 @@ int graphcomm_graph_create(MPI_Comm comm,
                            struct graphcomm_graph **graph);
 
 /**
- * Collective. `graphcomm_graph_create` from a file that every rank can read. Ids stay as the file
- * writes them.
+ * Collective. `graphcomm_graph_create` from a file, or a folder of parts, that every rank can read.
+ * Ids stay as the file writes them.
  */
 int graphcomm_graph_load(MPI_Comm comm,
                          const char *path,
@@ -182,12 +209,70 @@ int graphcomm_graph_repartition(const struct graphcomm_graph *graph,
 /**
  * Collective. Writes a line "id value" for each vertex, in the order of the ids, to a path that
  * every rank can reach. The datatype is one of MPI's integer or floating-point types. Floats read
- * back exactly. Afterwards the path holds the whole result or, after a failure, what it held before.
+ * back exactly. A graph with names has those in place of its ids, also in values of the datatype
+ * `GRAPHCOMM_VERTEX_ID`. A path in `.csv` gets a header row and commas. Afterwards the path holds
+ * the whole result or, after a failure, what it held before.
  */
 int graphcomm_graph_write(const struct graphcomm_graph *graph,
                           const char *path,
                           MPI_Datatype datatype,
                           const void *owned);
+
+/**
+ * Collective. `graphcomm_graph_load` with a choice of columns, the same on every rank. If
+ * `columns` or all its fields are null, `GRAPHCOMM_COLUMNS` or the header row chooses.
+ *
+ * # Safety
+ * `path` and each column are null or C strings, and `graph` has room for a pointer.
+ */
+int graphcomm_graph_load_table(MPI_Comm comm,
+                               const char *path,
+                               const struct graphcomm_columns *columns,
+                               unsigned int options,
+                               struct graphcomm_graph **graph);
+
+/**
+ * Collective. `graphcomm_graph_create` for edges whose ends are names: any bytes, from one to
+ * under 1 MiB. `weight` may be null.
+ *
+ * # Safety
+ * `source` and `target` hold `n_edges` names, `weight` is null or holds as many numbers, and
+ * `graph` has room for a pointer.
+ */
+int graphcomm_graph_create_named(MPI_Comm comm,
+                                 int64_t n_edges,
+                                 struct graphcomm_names source,
+                                 struct graphcomm_names target,
+                                 const double *weight,
+                                 unsigned int options,
+                                 struct graphcomm_graph **graph);
+
+/**
+ * Local. The names of the owned vertices, by local index, which last as long as the graph. Both
+ * pointers are null without names.
+ *
+ * # Safety
+ * `graph` is null or a graph of ours.
+ */
+struct graphcomm_names graphcomm_graph_names(const struct graphcomm_graph *graph);
+
+/**
+ * Collective. `ids[i]` becomes the id of name i: any vertices, repeats too. An unknown name is an
+ * error on all ranks, and `ids` then stays as it was.
+ *
+ * # Safety
+ * `graph` is a graph of ours, `names` holds `n` names, and `ids` has room for as many ids.
+ */
+int graphcomm_graph_ids_of(const struct graphcomm_graph *graph,
+                           int64_t n,
+                           struct graphcomm_names names,
+                           uint64_t *ids);
+
+/**
+ * Local. `GRAPHCOMM_VERTEX_ID`: a duplicate of `MPI_UINT64_T`, whose values `graphcomm_graph_write`
+ * takes for ids and writes as names. Do not free it. It is null unless MPI is running.
+ */
+MPI_Datatype graphcomm_vertex_id_type(void);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -18,7 +18,7 @@ pub(super) fn options(context: &Context, bits: c_uint) -> Result<Options> {
     let bits = bits & !GRAPHCOMM_GRAPH_PROGRESS;
     let [all, any] = context.allreduce([bits; 2], |a, b| [a[0] & b[0], a[1] | b[1]])?;
     ensure!(all == any, Arg, "the ranks' options differ in the bits {:#x}", all ^ any);
-    let unknown = bits & !(2 * GRAPHCOMM_GRAPH_PROGRESS - 1);
+    let unknown = bits & !(2 * GRAPHCOMM_GRAPH_WEIGHTS_IF_ANY - 1);
     ensure!(unknown == 0, Arg, "the options have the unknown bits {unknown:#x}");
     let has = |bit| bits & bit != 0;
     let (min, sum) = (has(GRAPHCOMM_GRAPH_MERGE_MIN), has(GRAPHCOMM_GRAPH_MERGE_SUM));

@@ -8,12 +8,13 @@ mod arguments;
 /// cbindgen:ignore
 mod handle;
 pub(super) mod structs;
+mod tables;
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::fs::File;
 use std::io;
 use std::os::fd::IntoRawFd;
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 
 use super::program::threads;
 use super::{boundary, pointers};
@@ -21,9 +22,7 @@ use crate::error::Result;
 use crate::graph::write::{Values, write};
 use crate::graph::{Graph, build};
 use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, require_running};
-use structs::{
-    GRAPHCOMM_GRAPH_PROGRESS, GRAPHCOMM_GRAPH_WEIGHTS, graphcomm_edges, graphcomm_graph,
-};
+use structs::{graphcomm_edges, graphcomm_graph};
 
 /// Collective. Builds a graph from every rank's edges, which may have any 64-bit ids. `options` are
 /// `GRAPHCOMM_GRAPH_*` bits, the same on every rank. A failure is the same on all ranks, and leaves
@@ -50,8 +49,8 @@ pub unsafe extern "C" fn graphcomm_graph_create(
     })
 }
 
-/// Collective. `graphcomm_graph_create` from a file that every rank can read. Ids stay as the file
-/// writes them.
+/// Collective. `graphcomm_graph_create` from a file, or a folder of parts, that every rank can read.
+/// Ids stay as the file writes them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_load(
     comm: MPI_Comm,
@@ -59,26 +58,8 @@ pub unsafe extern "C" fn graphcomm_graph_load(
     options: c_uint,
     graph: *mut *mut graphcomm_graph,
 ) -> c_int {
-    // SAFETY: the caller's contract.
-    boundary::call("graphcomm_graph_load", |call| unsafe {
-        let graph = pointers::output("graph", graph).map(|graph| graph.write(null_mut()));
-        let comm = Comm::from_raw(comm)?;
-        let context = call.context(&comm, &[])?;
-        let _unshared = context.unshare(&comm)?;
-        let lent = handle::comm_to_lend(&comm)?;
-        let checked = || Ok((graph?, pointers::path("path", path)?, threads()?));
-        let (graph, path, threads) = context.agree(checked())?;
-        let request = build::FileRequest {
-            path,
-            reads_weights: options & GRAPHCOMM_GRAPH_WEIGHTS != 0,
-            shows_progress: options & GRAPHCOMM_GRAPH_PROGRESS != 0,
-        };
-        let options = arguments::options(context, options)?;
-        let input = build::read(context, &threads, &request)?;
-        let built = build::build(context, &threads, input, options);
-        *graph = handle::publish(built.map_err(|error| error.within(path.display()))?, lent);
-        Ok(())
-    })
+    // SAFETY: the caller passes a C string and room for a pointer.
+    unsafe { tables::load("graphcomm_graph_load", comm, path, null(), options, graph) }
 }
 
 /// Local, and allowed after `MPI_Finalize`. Sets `*graph` to null. Fails, and keeps the graph, while
@@ -151,7 +132,9 @@ pub unsafe extern "C" fn graphcomm_graph_repartition(
 
 /// Collective. Writes a line "id value" for each vertex, in the order of the ids, to a path that
 /// every rank can reach. The datatype is one of MPI's integer or floating-point types. Floats read
-/// back exactly. Afterwards the path holds the whole result or, after a failure, what it held before.
+/// back exactly. A graph with names has those in place of its ids, also in values of the datatype
+/// `GRAPHCOMM_VERTEX_ID`. A path in `.csv` gets a header row and commas. Afterwards the path holds
+/// the whole result or, after a failure, what it held before.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_write(
     graph: *const graphcomm_graph,
@@ -168,10 +151,12 @@ pub unsafe extern "C" fn graphcomm_graph_write(
             let (path, print) = (pointers::path("path", path)?, arguments::printer(&datatype)?);
             let bytes =
                 arguments::packed(context, Elements::new(owned, graph.n_owned, datatype)?, spare)?;
-            Ok((path, bytes, datatype.size, print, threads()?))
+            let values =
+                Values { bytes, width: datatype.size, print, are_ids: datatype.is_vertex_id() };
+            Ok((path, values, threads()?))
         };
-        let (path, bytes, width, print, threads) = context.agree(checked(&mut spare))?;
-        write(graph, &threads, path, &Values { bytes, width, print }, close)
+        let (path, values, threads) = context.agree(checked(&mut spare))?;
+        write(graph, &threads, path, &values, close)
     })
 }
 

@@ -24,6 +24,10 @@ pub const GRAPHCOMM_GRAPH_SORTED: c_uint = 32;
 pub const GRAPHCOMM_GRAPH_WEIGHTS: c_uint = 64;
 /// `graphcomm_graph_load` tells on stderr how far a long load has come.
 pub const GRAPHCOMM_GRAPH_PROGRESS: c_uint = 128;
+/// `graphcomm_graph_load` takes the cells of the source and the target for names, which may be any text.
+pub const GRAPHCOMM_GRAPH_NAMES: c_uint = 256;
+/// As `GRAPHCOMM_GRAPH_WEIGHTS`, but a file without weights is no error.
+pub const GRAPHCOMM_GRAPH_WEIGHTS_IF_ANY: c_uint = 512;
 
 /// A row of neighbours for each owned vertex.
 #[repr(C)]

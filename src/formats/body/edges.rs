@@ -1,5 +1,6 @@
 //! Where the readers put what they find.
 
+use super::names::NameList;
 use crate::formats::error::Cause;
 
 /// Edges of a number not known beforehand. Room that is never filled is never touched.
@@ -10,6 +11,8 @@ pub struct Edges {
     pub weights: Option<Vec<f64>>,
     /// Vertices that are listed on their own.
     pub vertices: Vec<u64>,
+    /// Where ids are names, the ends that were added since this was cleared are indices into it.
+    pub names: NameList,
     /// Of any of these. Linux would grant more, and kill the process for using it.
     most: usize,
 }
@@ -22,6 +25,7 @@ impl Edges {
             ends: Vec::new(),
             weights: has_weights.then(Vec::new),
             vertices: Vec::new(),
+            names: NameList::default(),
             most: byte_limit as usize / edge_bytes,
         }
     }
@@ -35,6 +39,23 @@ impl Edges {
             weights.push(weight);
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn add_named(&mut self, [source, target]: [&[u8]; 2], weight: f64) -> Result<(), Cause> {
+        let ends = [self.names.push(source), self.names.push(target)];
+        self.add(ends, weight)
+    }
+
+    /// Adds the reverse of the last edge, unless that is a loop. Tells whether it did.
+    pub fn mirror_last(&mut self) -> Result<bool, Cause> {
+        let Some(&[source, target]) = self.ends.last() else { return Ok(false) };
+        let has_names = !self.names.ends.is_empty();
+        if source == target || has_names && self.names.get(source) == self.names.get(target) {
+            return Ok(false);
+        }
+        let weight = self.weights.as_ref().and_then(|all| all.last().copied());
+        self.add([target, source], weight.unwrap_or(0.0)).map(|()| true)
     }
 
     #[inline]
@@ -59,6 +80,7 @@ impl Edges {
         self.ends.clear();
         self.weights.iter_mut().for_each(Vec::clear);
         self.vertices.clear();
+        self.names.clear();
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -3,7 +3,8 @@
 use super::edges::Edges;
 use super::ids::Ids;
 use super::tally::Tally;
-use crate::formats::error::{Cause, Fault};
+use crate::formats::error::{Cause, Fault, quoted};
+use crate::formats::text::row;
 
 /// The lines after a header. Ranks begin anywhere among them, so each must make sense alone.
 pub trait Body {
@@ -15,8 +16,18 @@ pub trait Body {
         0
     }
 
-    /// Checks the whole file's tally against the header. If the header `checks_balance`,
-    /// `is_balanced` tells whether the file lists the reverse of each of its edges.
+    /// Whether [`Self::conclude`] must know if the file lists the reverse of each of its edges.
+    fn needs_balance(&self, _total: Tally) -> bool {
+        false
+    }
+
+    /// Checks one file of a folder against its own header.
+    fn check_part(&self, _part: Tally) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Checks the tally of the whole file or folder against the header. `is_balanced` is false
+    /// unless it was needed.
     fn conclude(&self, total: Tally, is_balanced: bool) -> Result<Outcome, Fault>;
 }
 
@@ -28,7 +39,9 @@ pub struct Header {
     pub numbers_on_a_line: u64,
     /// Each source is a row's number, so a share must add the rows before it.
     pub sources_are_rows: bool,
-    pub checks_balance: bool,
+    pub has_weights: bool,
+    /// `None` unless the rows of several such files make one graph.
+    pub table: Option<Table>,
     /// How the header may also be meant, if the file turns out not to fit this reading.
     pub second_reading: Option<&'static str>,
 }
@@ -40,7 +53,8 @@ impl Header {
             row_limit: u64::MAX,
             numbers_on_a_line: 0,
             sources_are_rows: false,
-            checks_balance: false,
+            has_weights: false,
+            table: None,
             second_reading: None,
         }
     }
@@ -58,6 +72,48 @@ impl Header {
     }
 }
 
+/// What the parts in a folder must have in common.
+#[derive(Clone, Debug, Hash)]
+pub struct Table {
+    pub header_row: Option<Vec<u8>>,
+    /// Those of the ids and of the weight, if the file has an edge.
+    pub columns: Option<([usize; 2], Option<usize>)>,
+    pub is_undirected: bool,
+}
+
+impl Table {
+    /// How this part differs from `first`, which has edges: what it has, and what that has.
+    pub fn difference(&self, first: &Self) -> Option<[Cause; 2]> {
+        let words = |it: &Self| {
+            it.header_row
+                .as_deref()
+                .map(|text| row::words(text).map(<[u8]>::to_vec).collect::<Vec<_>>())
+        };
+        let is_blank = self.columns.is_none() && self.header_row.is_none();
+        let describe: fn(&Self) -> Cause = if !is_blank && words(self) != words(first) {
+            |it| {
+                it.header_row.as_ref().map_or("no header row".into(), |text| {
+                    format!("the header row {}", quoted(text))
+                })
+            }
+        } else if self.columns.is_none() {
+            return None;
+        } else if self.is_undirected != first.is_undirected {
+            |it| if it.is_undirected { "undirected edges" } else { "directed edges" }.into()
+        } else if self.columns != first.columns {
+            |it| {
+                let ([source, target], weight) = it.columns.unwrap_or_default();
+                let weight =
+                    weight.map_or("no weights".into(), |it| format!("weights in {}", it + 1));
+                format!("ids in columns {} and {} and {weight}", source + 1, target + 1)
+            }
+        } else {
+            return None;
+        };
+        Some([describe(self), describe(first)])
+    }
+}
+
 /// What a whole file turned out to be.
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -67,8 +123,6 @@ pub struct Outcome {
     pub mirror: Option<f64>,
     /// The file says that it is undirected, and with any `mirror` it holds both directions.
     pub is_symmetric: bool,
-    /// Reasons to think that the graph as written is not the one that was meant.
-    pub warnings: Vec<Fault>,
 }
 
 impl Outcome {

@@ -19,6 +19,8 @@ pub struct Layout {
     pub three_decimals: bool,
     /// The number of cells in a first row whose leading tab was taken for an indent.
     pub indented_width: Option<usize>,
+    /// The number of columns, if the table has a header row.
+    pub width: Option<usize>,
 }
 
 impl Layout {
@@ -35,6 +37,7 @@ impl Layout {
                 && separator.cells(line.trim_ascii_end()).count() == 2
                 && columns == Self::FIRST_TWO,
             three_decimals: false,
+            width: None,
             indented_width: (separator == Separator::Blanks && line.starts_with(b"\t"))
                 .then(|| Separator::Tab.cells(line).count())
                 .filter(|&width| width > 2),
@@ -45,10 +48,15 @@ impl Layout {
 
     /// The layout under which `line` begins with two numbers.
     pub fn guess(line: &[u8]) -> Option<Self> {
+        Self::guess_at(line, Self::FIRST_TWO)
+    }
+
+    /// The layout under which `line` has numbers in these `columns`.
+    pub fn guess_at(line: &[u8], columns: [usize; 2]) -> Option<Self> {
         Separator::ALL
             .into_iter()
             .filter(|separator| separator.occurs_in(line))
-            .map(|separator| Self::of(line, separator, Self::FIRST_TWO))
+            .map(|separator| Self::of(line, separator, columns))
             .find(|layout| layout.cells(line).into_iter().all(number::is_numeric))
     }
 
@@ -67,6 +75,11 @@ impl Layout {
         found
     }
 
+    /// The text in any `column`; empty where the row has none.
+    pub fn cell<'a>(&self, line: &'a [u8], column: usize) -> &'a [u8] {
+        self.separator_of(line).cells(line).nth(column).map_or(&[], row::content)
+    }
+
     /// The ids as written, or `None` for a comment or an empty row.
     pub fn ids(&self, line: &[u8]) -> Result<Option<[u64; 2]>, Cause> {
         if row::is_void(line) {
@@ -76,6 +89,7 @@ impl Layout {
         let ids = [self.id(source, "source id")?, self.id(target, "target id")?];
         self.check_quotes(line)?;
         self.check_indent(line)?;
+        self.check_thousands(line)?;
         Ok(Some(ids))
     }
 
@@ -103,7 +117,14 @@ impl Layout {
     }
 
     fn id(&self, text: &[u8], what: &str) -> Result<u64, Cause> {
-        let id = number::whole(text, what)?;
+        let is_name =
+            || text.first().is_some_and(u8::is_ascii_alphabetic) && !number::is_number_like(text);
+        let id = number::whole(text, what).map_err(|cause| match is_name() {
+            true => {
+                cause + ": names cannot be read as ids without GRAPHCOMM_GRAPH_NAMES or --names"
+            }
+            false => cause,
+        })?;
         if (1..1000).contains(&id) && text.ends_with(b".000") && !self.three_decimals {
             return Err(format!(
                 "the {what} {} could be {id} or {id}000: write it without the point",
@@ -144,13 +165,39 @@ impl Layout {
         Ok(())
     }
 
+    /// In `1,200,3` under a header of two names, an id has fallen apart.
+    fn check_thousands(&self, line: &[u8]) -> Result<(), Cause> {
+        let Some(width) = self.width.filter(|_| self.separator == Separator::Comma) else {
+            return Ok(());
+        };
+        let is_split = |&column: &usize| {
+            let [id, next] = [column, column + 1].map(|it| self.cell(line, it));
+            id.len() <= 3 && next.len() == 3 && next.iter().all(u8::is_ascii_digit)
+        };
+        if self.separator.cells(line).skip(width).any(|cell| !cell.is_empty())
+            && self.columns.iter().any(is_split)
+        {
+            return Err(format!(
+                "the row has more than the table's {width} cells, as if an id were split at a \
+                 thousands separator: write digits only"
+            ));
+        }
+        Ok(())
+    }
+
     /// The rest of a cell that runs over several lines could pass for an edge.
-    fn check_quotes(&self, line: &[u8]) -> Result<(), Cause> {
+    pub fn check_quotes(&self, line: &[u8]) -> Result<(), Cause> {
         if !line.contains(&b'"') {
             return Ok(());
         }
-        let mut cells =
-            self.separator_of(line).cells(line).take_while(|cell| !cell.starts_with(b"#"));
+        let mut cells = self
+            .separator_of(line)
+            .cells(line)
+            .enumerate()
+            .take_while(|&(column, cell)| {
+                column <= self.columns[0].max(self.columns[1]) || !cell.starts_with(b"#")
+            })
+            .map(|it| it.1);
         match cells.find(|cell| row::quoted_length(cell).is_none()) {
             Some(cell) => Err(format!(
                 "the quote in {} is not closed: a cell cannot span lines",

@@ -4,6 +4,8 @@ pub mod edges;
 pub mod header;
 pub mod ids;
 pub mod layout;
+pub mod named_pairs;
+pub mod names;
 pub mod pairs;
 pub mod preamble;
 pub mod request;

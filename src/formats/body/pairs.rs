@@ -19,9 +19,9 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    /// Lines of a `tag`, two ids and perhaps a weight in the given column.
-    pub fn tagged(tag: u8, weight: Option<usize>, ids: Ids, row_limit: u64) -> Self {
-        let layout = Layout { weight, ..Layout::of(b"", Separator::Blanks, [1, 2]) };
+    /// Lines of a `tag` and two ids.
+    pub fn tagged(tag: u8, ids: Ids, row_limit: u64) -> Self {
+        let layout = Layout::of(b"", Separator::Blanks, [1, 2]);
         Self { layout, ids, tag: Some(tag), row_limit }
     }
 
@@ -46,7 +46,7 @@ impl Pairs {
         }
         let ends = [self.ids.vertex(source)?, self.ids.vertex(target)?];
         edges.add(ends, layout.weight_in(line)?)?;
-        count(tally, 1, ends[0].max(ends[1]));
+        tally.count_edges(1, ends[0].max(ends[1]));
         Ok(())
     }
 
@@ -73,7 +73,7 @@ impl Pairs {
                 weights.push(weight);
             }),
         };
-        count(tally, (edges.ends.len() - before) as u64, largest);
+        tally.count_edges((edges.ends.len() - before) as u64, largest);
         taken
     }
 
@@ -90,7 +90,7 @@ impl Pairs {
     }
 
     fn pattern(&self) -> Option<RowPattern> {
-        let Layout { separator, columns, weight, weight_ends_row, .. } = self.layout;
+        let Layout { separator, columns, weight, weight_ends_row, width, .. } = self.layout;
         let prefix = match (self.tag, columns) {
             (Some(tag), _) => Prefix::Tag(tag),
             (None, Layout::FIRST_TWO) => Prefix::Nothing,
@@ -102,6 +102,9 @@ impl Pairs {
                 prefix,
                 separators: separator.bytes(),
                 weight_ends_row,
+                spare_commas: width
+                    .filter(|_| separator == Separator::Comma)
+                    .map(|width| width.saturating_sub(weight.unwrap_or(columns[1]) + 1)),
                 weights_are_short: true,
             })
     }
@@ -130,8 +133,4 @@ impl Pairs {
         }
         (taken, largest)
     }
-}
-
-fn count(tally: &mut Tally, rows: u64, largest_id: u64) {
-    *tally = tally.then(Tally { lines: 0, rows, filled_rows: rows, edges: rows, largest_id });
 }

@@ -1,5 +1,6 @@
 //! Finds a header line among the comments and titles that begin a file.
 
+use super::request::Weights;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::{Line, Lines};
 use crate::formats::text::{number, row};
@@ -35,6 +36,26 @@ pub fn find_below<T>(
         }
     }
     Err(if lines.count() == 0 { empty_file() } else { Fault::of_file(missing) })
+}
+
+/// Whether weights are to be read in a format whose edges may lack them. If they are wanted only
+/// where there are any, it passes over lines until one `is_edge`, and looks in its `column`.
+pub fn reads_weights(
+    lines: &mut Lines,
+    weights: Weights,
+    column: usize,
+    is_edge: impl Fn(&[u8]) -> bool,
+) -> Result<bool, Fault> {
+    while weights == Weights::IfAny
+        && let Some(line) = lines.next()?
+    {
+        if is_edge(line.text) {
+            let has_weight = row::words(line.text).count() > column;
+            lines.put_back();
+            return Ok(has_weight);
+        }
+    }
+    Ok(weights == Weights::Required)
 }
 
 /// How many rows other than comments may come before the data.

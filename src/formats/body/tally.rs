@@ -8,11 +8,19 @@ pub struct Tally {
     pub rows: u64,
     /// `rows` at the last line that was not empty: empty lines may follow the last METIS vertex.
     pub filled_rows: u64,
+    /// The rows that say of themselves that they go both ways.
+    pub undirected_rows: u64,
     pub edges: u64,
     pub largest_id: u64,
 }
 
 impl Tally {
+    /// Adds rows of one edge each.
+    pub fn count_edges(&mut self, rows: u64, largest_id: u64) {
+        let added = Self { rows, filled_rows: rows, edges: rows, largest_id, ..Self::default() };
+        *self = self.then(added);
+    }
+
     pub fn then(self, next: Self) -> Self {
         Self {
             lines: self.lines + next.lines,
@@ -22,20 +30,21 @@ impl Tally {
             } else {
                 self.filled_rows
             },
+            undirected_rows: self.undirected_rows + next.undirected_rows,
             edges: self.edges + next.edges,
             largest_id: self.largest_id.max(next.largest_id),
         }
     }
 }
 
-impl From<Tally> for [u64; 5] {
-    fn from(Tally { lines, rows, filled_rows, edges, largest_id }: Tally) -> Self {
-        [lines, rows, filled_rows, edges, largest_id]
+impl From<Tally> for [u64; 6] {
+    fn from(Tally { lines, rows, filled_rows, undirected_rows, edges, largest_id }: Tally) -> Self {
+        [lines, rows, filled_rows, undirected_rows, edges, largest_id]
     }
 }
 
-impl From<[u64; 5]> for Tally {
-    fn from([lines, rows, filled_rows, edges, largest_id]: [u64; 5]) -> Self {
-        Self { lines, rows, filled_rows, edges, largest_id }
+impl From<[u64; 6]> for Tally {
+    fn from([lines, rows, filled_rows, undirected_rows, edges, largest_id]: [u64; 6]) -> Self {
+        Self { lines, rows, filled_rows, undirected_rows, edges, largest_id }
     }
 }

@@ -1,17 +1,15 @@
 //! Adjacency lists, as Graphalytics and NetworkX write them: a vertex, then its neighbours.
 
 use crate::formats::body::edges::Edges;
-use crate::formats::body::header::{Body, Header, Outcome};
+use crate::formats::body::header::{Body, Header, Outcome, Table};
 use crate::formats::body::ids::Ids;
+use crate::formats::body::layout::Layout;
 use crate::formats::body::preamble;
 use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
-use crate::formats::text::lines::Lines;
+use crate::formats::text::lines::{Lines, MOST_NUMBERS};
 use crate::formats::text::{number, plain, row};
-
-/// No header bounds a hub's line, so this does: about 1 GiB.
-const NUMBERS_ON_A_LINE: u64 = 1 << 25;
 
 struct AdjacencyList {
     ids: Ids,
@@ -19,10 +17,8 @@ struct AdjacencyList {
 }
 
 pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
-    if request.wants_weights {
-        return Err(Fault::of_file(preamble::no_weights("it is an adjacency list")));
-    }
-    lines.allow_numbers(NUMBERS_ON_A_LINE);
+    request.weights.are_read(Some("it is an adjacency list")).map_err(Fault::of_file)?;
+    lines.allow_numbers(MOST_NUMBERS);
     // Ligra's files are named alike, and their offsets would pass for lone vertices.
     let is_ligra = |line: &[u8]| line.trim_ascii_end().ends_with(b"AdjacencyGraph");
     let is_start = |line: &[u8]| {
@@ -36,7 +32,9 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
     })?;
     lines.put_back();
     let body = AdjacencyList { ids: Ids::open(request), keeps_lone_vertices: request.is_listed };
-    Ok(Header { numbers_on_a_line: NUMBERS_ON_A_LINE, ..Header::of(body) })
+    let columns = Some((Layout::FIRST_TWO, None));
+    let table = Some(Table { header_row: None, columns, is_undirected: false });
+    Ok(Header { numbers_on_a_line: MOST_NUMBERS, table, ..Header::of(body) })
 }
 
 /// `2024 citation graph` is one, while `0 x` is a bad row.

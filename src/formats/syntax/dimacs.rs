@@ -79,7 +79,7 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
         matches!(row::tag(line), Some(b'a' | b'e'))
             && row::words(line).skip(1).map(number::is_numeric).take(2).eq([true; 2])
     };
-    let (body, order_lines) = preamble::find_below(
+    let (mut body, order_lines) = preamble::find_below(
         lines,
         "the DIMACS line \"p PROBLEM VERTICES EDGES\"",
         |line| row::is_void(line) || row::tag(line) == Some(b'c'),
@@ -87,9 +87,11 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
         |line| Dimacs::new(line, request),
     )?;
     skip_vertex_order(lines, order_lines)?;
-    let (row_limit, checks_balance) =
-        (body.pairs.row_limit, body.problem.edge_line == EdgeLine::Edge);
-    Ok(Header { row_limit, checks_balance, ..Header::of(body) })
+    let column = body.problem.weight_column;
+    let has_weights =
+        preamble::reads_weights(lines, request.weights, column, |line| !body.passes_over(line))?;
+    body.pairs.layout.weight = has_weights.then_some(column);
+    Ok(Header { row_limit: body.pairs.row_limit, has_weights, ..Header::of(body) })
 }
 
 /// With a cutwidth, `p ocr` lists every vertex on a line of its own before the edges.
@@ -132,28 +134,30 @@ impl Dimacs {
             (vertices, edges, false)
         };
         let ids = Ids::declared(vertices, request)?;
-        let weight = request.wants_weights.then_some(problem.weight_column);
         let pairs = match problem.edge_line {
-            EdgeLine::Arc => Pairs::tagged(b'a', weight, ids, edges),
-            EdgeLine::Edge => Pairs::tagged(b'e', weight, ids, edges),
+            EdgeLine::Arc => Pairs::tagged(b'a', ids, edges),
+            EdgeLine::Edge => Pairs::tagged(b'e', ids, edges),
             EdgeLine::Bare => {
                 let layout = Layout::of(b"", Separator::first_in(line.text), Layout::FIRST_TWO);
-                Pairs { layout: Layout { weight, ..layout }, ids, tag: None, row_limit: edges }
+                Pairs { layout, ids, tag: None, row_limit: edges }
             }
         };
         let body = Self { problem, pairs, problem_line: line.number };
         Ok((body, if is_ordered { vertices } else { 0 }))
     }
+
+    fn passes_over(&self, line: &[u8]) -> bool {
+        let is_other = |tag| tag == b'c' || self.problem.other_tags.contains(&tag);
+        row::is_void(line) || row::tag(line).is_some_and(is_other)
+    }
 }
 
 impl Body for Dimacs {
     fn read_line(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
-        let tag = row::tag(line);
-        let is_other = |tag| tag == b'c' || self.problem.other_tags.contains(&tag);
-        if row::is_void(line) || tag.is_some_and(is_other) {
+        if self.passes_over(line) {
             return Ok(());
         }
-        if tag == self.pairs.tag {
+        if row::tag(line) == self.pairs.tag {
             return self.pairs.read_line(line, tally, edges);
         }
         let edge = match self.problem.edge_line {
@@ -166,6 +170,10 @@ impl Body for Dimacs {
 
     fn read_plain(&self, text: &[u8], stop: usize, tally: &mut Tally, edges: &mut Edges) -> usize {
         self.pairs.read_plain(text, stop, tally, edges)
+    }
+
+    fn needs_balance(&self, _: Tally) -> bool {
+        self.problem.edge_line == EdgeLine::Edge
     }
 
     fn conclude(&self, total: Tally, is_balanced: bool) -> Result<Outcome, Fault> {

@@ -36,7 +36,8 @@ pub fn is_declared_by(block: &[u8]) -> bool {
 
 pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Header, Fault> {
     let name = format!("the Matrix Market banner {BANNER}");
-    let symmetry = preamble::find(lines, &name, is_banner, |it| read_banner(it.text, request))?;
+    let (symmetry, has_weights) =
+        preamble::find(lines, &name, is_banner, |it| read_banner(it.text, request))?;
     // Network Repository has files whose only size line is a comment.
     let (commented, number) = (Cell::new(None), Cell::new(lines.count()));
     let is_numbers = |line: &[u8]| {
@@ -59,11 +60,11 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
         (written, None) => (first_line, written.map_err(|it| Fault::at(first_line, it))?, None),
     };
     let ids = Ids::declared(vertices, request).map_err(|cause| Fault::at(size_line, cause))?;
-    let weight = request.wants_weights.then_some(2);
+    let weight = has_weights.then_some(2);
     let layout = Layout { weight, weight_ends_row: true, ..layout };
     let pairs = Pairs { layout, ids, tag: None, row_limit: entries };
     let body = Matrix { pairs, symmetry, size_line };
-    Ok(Header { row_limit: entries, second_reading, ..Header::of(body) })
+    Ok(Header { row_limit: entries, has_weights, second_reading, ..Header::of(body) })
 }
 
 fn is_banner(line: &[u8]) -> bool {
@@ -75,16 +76,16 @@ fn uncommented(line: &[u8]) -> &[u8] {
     &line[line.iter().take_while(|byte| b"%\" \t".contains(byte)).count()..]
 }
 
-fn read_banner(banner: &[u8], request: &Demands) -> Result<Symmetry, Cause> {
+/// Also tells whether weights are to be read.
+fn read_banner(banner: &[u8], request: &Demands) -> Result<(Symmetry, bool), Cause> {
     let banner = banner.to_ascii_lowercase();
     let words: Vec<_> = row::words(uncommented(&banner)).skip(2).take(3).collect();
-    match words[..] {
-        [b"coordinate", b"pattern", _] if request.wants_weights => {
-            Err(preamble::no_weights("the banner says \"pattern\""))
-        }
-        [b"coordinate", b"complex", _] if request.wants_weights => {
-            Err("weights were asked for, but complex entries cannot be weights".into())
-        }
+    let has_weights = request.weights.are_read(match words[..] {
+        [b"coordinate", b"pattern", _] => Some("the banner says \"pattern\""),
+        [b"coordinate", b"complex", _] => Some("complex entries cannot be weights"),
+        _ => None,
+    })?;
+    let symmetry = match words[..] {
         [b"coordinate", _, b"general"] => Ok(Symmetry::General),
         [b"coordinate", _, b"symmetric" | b"hermitian"] => Ok(Symmetry::Symmetric),
         [b"coordinate", _, b"skew-symmetric"] => Ok(Symmetry::Skew),
@@ -96,7 +97,8 @@ fn read_banner(banner: &[u8], request: &Demands) -> Result<Symmetry, Cause> {
             Err("a dense \"array\" matrix lists no edges: save it in coordinate format".into())
         }
         _ => Err(format!("the banner is not of the form {BANNER}")),
-    }
+    };
+    Ok((symmetry?, has_weights))
 }
 
 /// The numbers of vertices and of entries.

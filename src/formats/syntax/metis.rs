@@ -7,10 +7,13 @@ use crate::formats::body::preamble;
 use crate::formats::body::request::{Demands, Hints};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
-use crate::formats::text::lines::{Line, Lines};
+use crate::formats::text::lines::{Line, Lines, MOST_NUMBERS};
 use crate::formats::text::{number, plain, row, weight};
 
 const OTHER_FORMAT: &str = "if this is an edge list, set GRAPHCOMM_FORMAT=edgelist";
+/// With these, a header cannot ask for a longer line than its vertices give a reason for.
+const MOST_CONSTRAINTS: u64 = 1 << 16;
+const MOST_REPEATS: u64 = 1 << 19;
 
 /// What the header's number of edges counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,15 +41,14 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
     let name = "the METIS header \"VERTICES EDGES\"";
     preamble::find(lines, name, preamble::starts_with_numbers, |line| {
         let body = Metis::new(line, request).map_err(as_metis)?;
-        if request.wants_weights && !body.has_edge_weights {
-            return Err(preamble::no_weights("the METIS header's fmt field does not end in 1"));
-        }
+        let lack = "the METIS header's fmt field does not end in 1";
+        let has_weights = request.weights.are_read((!body.has_edge_weights).then_some(lack))?;
+        let numbers = body.most_neighbours().min(body.edges).saturating_mul(2);
         Ok(Header {
             row_limit: body.vertices,
-            // One vertex may have every edge, each with a weight.
-            numbers_on_a_line: body.edges.saturating_mul(2).saturating_add(body.leading),
+            numbers_on_a_line: numbers.saturating_add(body.leading).min(MOST_NUMBERS),
             sources_are_rows: true,
-            checks_balance: true,
+            has_weights,
             second_reading: (body.counting == Counting::Neighbours)
                 .then_some("with a vertex size first on each line"),
             ..Header::of(body)
@@ -81,7 +83,12 @@ impl Metis {
             100 => (Counting::Neighbours, 0),
             _ => (Counting::EdgesOrArcs, has_size.saturating_add(has_weights * constraints.max(1))),
         };
-        Ok(Self {
+        if constraints > MOST_CONSTRAINTS {
+            return Err(format!(
+                "the ncon field is {constraints}, and the most is {MOST_CONSTRAINTS}"
+            ));
+        }
+        let body = Self {
             header_line: line.number,
             ids: Ids::declared(vertices, request)?,
             vertices,
@@ -89,7 +96,19 @@ impl Metis {
             counting,
             leading,
             has_edge_weights: edge_weights == 1,
-        })
+        };
+        if edges > vertices.saturating_mul(body.most_neighbours()) {
+            return Err(format!("the header's {edges} edges are too many for {vertices} vertices"));
+        }
+        // An edge takes two fifths of the memory of a vertex.
+        if edges / 3 > request.vertex_limit {
+            return Err(format!("the header's {edges} edges are too many to fit in memory"));
+        }
+        Ok(body)
+    }
+
+    fn most_neighbours(&self) -> u64 {
+        self.vertices.saturating_add(MOST_REPEATS)
     }
 
     fn for_each_neighbour(
@@ -117,6 +136,16 @@ impl Metis {
             }
         }
         Ok(())
+    }
+
+    fn require_lines(&self, total: Tally, least: u64) -> Result<(), Fault> {
+        if total.rows >= least {
+            return Ok(());
+        }
+        Err(self.disagreement(format!(
+            "{} vertices, but the file has lines for {} (one without neighbours needs an empty line)",
+            self.vertices, total.rows
+        )))
     }
 
     fn disagreement(&self, counted: String) -> Fault {
@@ -148,25 +177,20 @@ impl Body for Metis {
         })
     }
 
+    fn needs_balance(&self, _: Tally) -> bool {
+        true
+    }
+
     fn conclude(&self, total: Tally, is_balanced: bool) -> Result<Outcome, Fault> {
         let Self { vertices, edges, counting, .. } = *self;
-        // An empty last line is gone if the file lacks its last line end.
-        if total.rows + 1 < vertices {
-            return Err(self.disagreement(format!(
-                "{vertices} vertices, but the file has lines for {} (one without neighbours needs an empty line)",
-                total.rows
-            )));
-        }
+        // An empty last line is gone if the file lacks its last line end. Had an earlier one gone,
+        // the ends of the undirected edges would not match.
+        self.require_lines(total, vertices.saturating_sub(1))?;
         let (counts_neighbours, counts_edges) =
             (edges == total.edges, edges.checked_mul(2) == Some(total.edges));
         let (agrees, how_often) = match counting {
             Counting::EdgesOrArcs if counts_neighbours && !counts_edges => {
-                let doubt = format!(
-                    "{vertices} vertices, but the file has lines for one fewer, so the last is taken to have no neighbours"
-                );
-                let warnings =
-                    Vec::from_iter((total.rows < vertices).then(|| self.disagreement(doubt)));
-                return Ok(Outcome { warnings, ..Outcome::directed(self.ids) });
+                return self.require_lines(total, vertices).map(|()| Outcome::directed(self.ids));
             }
             Counting::EdgesOrArcs => (counts_edges, "at both ends, or once if directed"),
             Counting::Neighbours => (counts_neighbours, "once, as fmt 100 marks a multigraph"),
@@ -181,12 +205,13 @@ impl Body for Metis {
         if is_balanced {
             return Ok(Outcome::undirected(self.ids, true));
         }
-        let doubt = "undirected edges, but the two ends of some edge do not list it alike, so each \
-                     neighbour is read as one directed edge";
-        Ok(Outcome {
-            warnings: vec![self.disagreement(doubt.into())],
-            ..Outcome::directed(self.ids)
-        })
+        Err(Fault::at(
+            self.header_line,
+            format!(
+                "the METIS header counts {edges} undirected edges, but the two ends of some edge do \
+                 not list it alike; a directed graph's header counts each listed neighbour"
+            ),
+        ))
     }
 }
 

@@ -26,6 +26,12 @@ pub struct Format {
     pub read_header: fn(&mut Lines, &Demands, Hints) -> Result<Header, Fault>,
 }
 
+impl Format {
+    pub fn is_edge_list(&self) -> bool {
+        self.name == FORMATS[0].name
+    }
+}
+
 /// Text that shows no other format is in the first.
 pub static FORMATS: &[Format] = &[
     Format {

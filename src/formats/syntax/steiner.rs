@@ -12,6 +12,8 @@ use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
 use crate::formats::text::row;
 
+const WEIGHT_COLUMN: usize = 3;
+
 struct Steiner {
     pairs: Pairs,
     count_line: u64,
@@ -34,18 +36,27 @@ pub fn read_header(lines: &mut Lines, request: &Demands, _: Hints) -> Result<Hea
     })?;
     let is_arcs = |line: &[u8]| row::begins_with(line, &["arcs"]);
     let is_count = |line: &[u8]| is_arcs(line) || row::begins_with(line, &["edges"]);
-    preamble::find(lines, "the line \"Edges M\"", is_count, |line| {
+    let mut body = preamble::find(lines, "the line \"Edges M\"", is_count, |line| {
         let tag = if is_arcs(line.text) { b'A' } else { b'E' };
         let row_limit = count(line.text, "number of edges")?;
-        let pairs = Pairs::tagged(tag, request.wants_weights.then_some(3), ids, row_limit);
-        Ok(Header { row_limit, ..Header::of(Steiner { pairs, count_line: line.number }) })
-    })
+        Ok(Steiner { pairs: Pairs::tagged(tag, ids, row_limit), count_line: line.number })
+    })?;
+    let has_weights =
+        preamble::reads_weights(lines, request.weights, WEIGHT_COLUMN, |line| body.is_edge(line))?;
+    body.pairs.layout.weight = has_weights.then_some(WEIGHT_COLUMN);
+    Ok(Header { row_limit: body.pairs.row_limit, has_weights, ..Header::of(body) })
+}
+
+impl Steiner {
+    fn is_edge(&self, line: &[u8]) -> bool {
+        row::tag(line) == self.pairs.tag.map(|tag| tag.to_ascii_lowercase())
+    }
 }
 
 impl Body for Steiner {
     /// The other sections are passed over. The count shows if an edge was among them.
     fn read_line(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
-        if row::tag(line) != self.pairs.tag.map(|tag| tag.to_ascii_lowercase()) {
+        if !self.is_edge(line) {
             return Ok(());
         }
         self.pairs.read_line(line, tally, edges)

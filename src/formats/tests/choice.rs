@@ -1,5 +1,6 @@
 use super::ways::{choose, gzip, utf16};
 use super::{assert_fault, read};
+use crate::formats::binary::{Claim, IdWidth, require_no_halves};
 
 const MATRIX: &[u8] = b"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n";
 
@@ -38,7 +39,7 @@ fn other_files_are_text_only_if_their_first_block_is() {
     assert_eq!(syntax("g.dat", b"1 2 \xcc\xee\xf1\xea\xe2\xe0\n", ""), Some("edgelist"));
     assert_eq!(syntax("g.dat", &utf16("1 2 北京市\n", u16::to_le_bytes), ""), Some("edgelist"));
     assert_fault(choose("g.bin.gz", &gzip(&binary(&[1, 2])), ""), None, "unpack");
-    assert_fault(choose("g.txt.bz2", b"BZh91AY&SY\0\x01", ""), None, "unpack");
+    assert_fault(choose("g.gz", &gzip(&binary(&[1, 2])), "binary"), None, "unpack");
 }
 
 #[test]
@@ -63,11 +64,49 @@ fn gzip_and_utf16_are_undone() {
     }
 }
 
+/// `1 2\n30 4\n`, as the programs `bzip2`, `xz` and `zstd` pack it.
+const PACKED: [(&str, &[u8]); 3] = [
+    ("g.txt.bz2", include_bytes!("../../../fuzz/seeds/edges.bz2")),
+    ("g.txt.xz", include_bytes!("../../../fuzz/seeds/edges.xz")),
+    ("g.txt.ZST", include_bytes!("../../../fuzz/seeds/edges.zst")),
+];
+
 #[test]
-fn a_gzip_file_cut_anywhere_is_refused() {
-    let whole = gzip("1234 5678\n".repeat(1000).as_bytes());
-    for length in 0..whole.len() {
-        assert_fault(read("g.txt.gz", &whole[..length]), None, "cut short");
+fn every_compression_may_have_several_members_and_none_may_be_cut() {
+    let gzip = gzip(b"1 2\n30 4\n");
+    for (name, packed) in PACKED.into_iter().chain([("g.txt.gz", &gzip[..])]) {
+        let twice = packed.repeat(2);
+        assert_eq!(read(name, &twice).unwrap().ids, [1, 2, 30, 4, 1, 2, 30, 4]);
+        for length in (0..twice.len()).filter(|&length| length != packed.len()) {
+            assert!(read(name, &twice[..length]).is_err(), "{name} cut at {length}");
+        }
+        assert_fault(read(name, &packed[..packed.len() - 5]), None, "cut short");
+        assert_fault(read(name, "1 2\n3 4\n5 6\n7 8\n"), None, "cannot read the file as");
     }
-    assert_fault(read("g.txt.gz", "1 2\n3 4\n5 6\n"), None, "gzip");
+}
+
+#[test]
+fn zeros_may_follow_gzip_but_not_stand_within_it() {
+    let member = gzip(b"1 2\n");
+    assert_eq!(read("g.gz", [&member[..], &[0; 70_000]].concat()).unwrap().ids, [1, 2]);
+    assert_fault(read("g.gz", [&member[..], &[0; 512], &member].concat()), None, "zeros");
+}
+
+#[test]
+fn pairs_are_as_wide_as_the_name_or_the_setting_says() {
+    use IdWidth::{Bits32, Bits64};
+    let width = |name: &str, setting: &str, of_call| {
+        Claim::of(name.as_ref(), setting.as_bytes()).width(of_call).ok()
+    };
+    assert_eq!(width("g.sgr", "", None), None);
+    assert_eq!(width("g.sgr", "", Some(Bits64)), Some(Bits64));
+    assert_eq!(width("g.sgr", "binary", None), Some(Bits32));
+    assert_eq!(width("g.BIN64", "binary", Some(Bits32)), Some(Bits64));
+    assert_eq!(width("g.bin32", "binary64", None), Some(Bits64));
+    for halves in [[4, 0], [705_032_704, 1], [u32::MAX.into(), i32::MAX as u64]] {
+        assert!(require_no_halves(halves).unwrap_err().contains(".bin32 or .bin64"));
+    }
+    for ids in [[4, 1], [1 << 20, 10], [u32::MAX.into(); 2]] {
+        assert!(require_no_halves(ids).is_ok());
+    }
 }

@@ -1,7 +1,8 @@
 //! The forms in which public collections give their graphs, and files that only look like edge lists.
 
-use super::ways::{DENSE, LISTED, Parsed, choose};
+use super::ways::{DENSE, LISTED, Parsed, WEIGHTED, choose, gzip};
 use super::{assert_fault, assert_graph, padded, read, read_for};
+use crate::formats::Demands;
 
 #[track_caller]
 fn listed(name: &str, text: &str) -> Parsed {
@@ -61,8 +62,6 @@ fn metis_headers_count_in_three_ways() {
         assert_eq!(listed("g.chaco", text).is_symmetric, is_symmetric, "{text:?}");
     }
     assert_fault(read("g.graph", "2 5 100\n1 2\n1\n"), Some(1), "multigraph");
-    let lopsided = listed("g.graph", "3 1\n2 3\n\n\n");
-    assert!(!lopsided.is_symmetric && lopsided.warnings[0].cause.contains("do not list it alike"));
 }
 
 #[test]
@@ -104,45 +103,101 @@ fn other_formats_do_not_pass_for_edge_lists() {
         ("5 9 2\n1 9\n5 3\n", "begin it with #"),
         ("5 2\n1 2 0.5\n5 3 0.5\n", "begin it with #"),
         (&counted, "begin it with #"),
+        ("0 1 2\n1 2\n", "GRAPHCOMM_FORMAT=adjacency"),
+        ("0 1 2\n0 2\n0 3 4 5\n", "GRAPHCOMM_FORMAT=adjacency"),
+        ("3 2\n2 1\n1 0\n", "begin it with #"),
+        ("1 2 3 4 5 6\n", "6 columns and 1 rows"),
     ] {
         assert_fault(read("g", text), Some(1), cause);
         let named = read_for(DENSE, "g", "edgelist", text.as_bytes()).unwrap();
-        assert!(named.warnings[0].cause.contains(cause), "{text:?}");
+        assert_eq!(named.ids.len(), 2 * text.lines().count(), "{text:?}");
     }
-    for (text, warnings) in [
-        ("0 1 2\n1 2\n", 1),
-        ("3 2\n2 1\n1 0\n", 1),
-        ("0 1 2\n0 2\n", 0),
-        ("0 0 1\n0 1 1\n", 0),
-        ("5 5 4\n1 2 7\n", 0),
-        ("% asym positive\n0 1\n1 2 3\n2 3 1 1000\n", 0),
-        ("source target\n0 1\n1 2 3\n2 3 1 1000\n", 0),
+    for text in [
+        "0 0 1\n0 1 1\n",
+        "2 1\n1 2\n",
+        "0 1 2\n0 2\n",
+        "3 2\n0 1\n3 1\n",
+        "5 5 4\n1 2 7\n",
+        "% asym positive\n0 1\n1 2 3\n2 3 1 1000\n",
+        "source target\n0 1\n1 2 3\n2 3 1 1000\n",
     ] {
-        assert_eq!(read("g", text).unwrap().warnings.len(), warnings, "{text:?}");
-    }
-    for name in ["g.col.b", "g.sg", "g.npy", "g.parquet"] {
-        assert_fault(choose(name, &[1, 0, 0, 0, 2, 0, 0, 0], ""), None, "cannot be read");
+        let rows = text.lines().filter(|line| line.starts_with(char::is_numeric)).count();
+        assert_eq!(read("g", text).unwrap().ids.len(), 2 * rows, "{text:?}");
     }
 }
 
 #[test]
-fn the_new_loader_obeys_what_an_edge_list_says_of_itself() {
-    for (text, ids) in [
-        ("# Undirected graph: g\n1 2\n3 3\n", &[1, 2, 2, 1, 3, 3][..]),
-        ("# Undirected graph (saved once): g\n1 2\n2 1\n3 3\n", &[1, 2, 2, 1, 3, 3]),
-        ("% sym positive\n1 2\n2 1\n", &[1, 2, 2, 1, 2, 1, 1, 2]),
+fn a_format_that_cannot_be_read_is_named_and_no_setting_advised() {
+    let tar = [&[b'g'; 1][..], &[0; 256], b"ustar\0", &[0; 249], b"1 2\n"].concat();
+    let pairs = [1, 0, 0, 0, 2, 0, 0, 0];
+    for (name, bytes, what) in [
+        ("g.col.b", &pairs[..], "DIMACS"),
+        ("g.sg", &pairs, "GAP"),
+        ("g.npy", &pairs, "NumPy"),
+        ("g.bin", b"\x93NUMPY\x01\0", "NumPy"),
+        ("part-0", b"PAR1\x15\0\0\0", "Parquet"),
+        ("g", b"ARROW1\0\0\xff", "Feather"),
+        ("g.csv", b"PK\x03\x04\0\0", "zip"),
+        ("g.tar.gz", &gzip(&tar), "tar archive"),
+        ("g.txt.gz", &gzip(&tar), "tar archive"),
+        ("g.net", b"*Network x\n*Vertices 2\n1 \"a\"\n2 \"b\"\n*Arcs\n1 2\n", "Pajek"),
+        ("g.txt", b"*vertices 2\n*edges\n1 2\n", "Pajek"),
+        ("g.gml", b"Creator \"x\"\ngraph\n[\n", "GML"),
+        ("g.graphml", b"<?xml version=\"1.0\"?>\n", "GraphML"),
+        ("g.dot", b"digraph g {\n1 -> 2\n}\n", "DOT"),
+        ("g.json", b"{\"nodes\": []}", "JSON"),
     ] {
-        let graph = listed("g", text);
-        assert!(graph.ids == ids && graph.is_symmetric && graph.warnings.is_empty(), "{graph:?}");
-        assert!(read("g", text).unwrap().warnings[0].cause.contains("undirected"));
+        let cause = choose(name, bytes, "").unwrap_err().cause;
+        assert!(cause.contains(what) && !cause.contains("GRAPHCOMM_FORMAT"), "{name}: {cause}");
     }
-    assert!(!listed("g", "# Directed graph (each unordered pair once)\n1 2\n2 1\n").is_symmetric);
-    for (text, cause) in
-        [("% sym dynamic\n1 2 -1\n", "dynamic"), ("% bip signed\n1 1\n", "bipartite")]
-    {
-        assert_fault(read_for(LISTED, "g", "", text.as_bytes()), Some(1), cause);
-        assert!(read("g", text).unwrap().warnings[0].cause.contains(cause));
+}
+
+#[test]
+fn both_loaders_obey_what_an_edge_list_says_of_itself() {
+    for request in [DENSE, LISTED] {
+        let read = |text: &str, setting| read_for(request, "g", setting, text.as_bytes());
+        for (text, ids) in [
+            ("# Undirected graph: g\n1 2\n3 3\n", &[1, 2, 2, 1, 3, 3][..]),
+            ("# Undirected graph (saved once): g\n1 2\n2 1\n3 3\n", &[1, 2, 2, 1, 3, 3]),
+            ("# Undirected graph\n# Nodes: 3 Edges: 2\n1 2\n2 1\n3 3\n", &[1, 2, 2, 1, 3, 3]),
+            ("% sym positive\n% 2 2 2\n1 2\n2 1\n", &[1, 2, 2, 1, 2, 1, 1, 2]),
+            ("Source,Target,Type\n1,2,Undirected\n3,3,undirected\n", &[1, 2, 2, 1, 3, 3]),
+        ] {
+            let graph = read(text, "").unwrap();
+            assert!(graph.ids == ids && graph.is_symmetric, "{graph:?}");
+        }
+        let directed = read("# Directed graph (each unordered pair once)\n1 2\n2 1\n", "");
+        assert!(!directed.unwrap().is_symmetric);
+        for (text, cause) in
+            [("% sym dynamic\n1 2 -1\n", "dynamic"), ("% bip signed\n1 1\n", "bipartite")]
+        {
+            assert_fault(read(text, ""), Some(1), cause);
+            assert_fault(read(text, "konect"), Some(1), cause);
+            assert!(read(text, "edgelist").is_ok());
+        }
+        for (text, line, cause) in [
+            (
+                "# Nodes: 2 Edges: 2\n1 2\n",
+                1,
+                "counts 2 edges, but the file has 1: it was cut short",
+            ),
+            ("# Nodes: 3 Edges: 1\n1 2\n2 3\n", 1, "counts 1 edges, but the file has 2"),
+            ("% asym unweighted\n% 5 2 2\n1 2\n", 2, "counts 5 edges"),
+            ("<NUMBER OF LINKS> 2\n~\tInit node\tTerm node\t;\n\t1\t2\t;\n", 1, "counts 2"),
+        ] {
+            assert_fault(read(text, ""), Some(line), cause);
+        }
     }
+}
+
+#[test]
+fn gephi_says_of_each_edge_whether_it_is_directed() {
+    let text = padded("Source,Target,Type,Weight\n1,2,Directed,5\n2,3,Undirected,6\n");
+    let mixed = read_for(WEIGHTED, "g.csv", "", text.as_bytes()).unwrap();
+    assert_eq!((mixed.ids, mixed.weights), (vec![1, 2, 2, 3, 3, 2], vec![5.0, 6.0, 6.0]));
+    assert!(!mixed.is_symmetric);
+    let request = Demands { adds_reverses: true, ..LISTED };
+    assert_eq!(read_for(request, "g.csv", "", text.as_bytes()).unwrap().ids, [1, 2, 2, 3]);
 }
 
 #[test]

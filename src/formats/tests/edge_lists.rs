@@ -57,7 +57,8 @@ fn titles_and_header_rows() {
         "Edge list\nleft right\n1 2\n30 4\n",
         "Export 2024\n1 2\n30 4\n",
         "Links from source to target\n1 2\n30 4\n",
-        "source target\n1 2 7\n30 4 7\n",
+        "source target\n1 2 0.5\n30 4 7\n",
+        "a,b\n1,2\n\u{feff}a,b\r\n30,4\n",
     ]);
 }
 
@@ -77,10 +78,16 @@ fn a_header_row_says_where_the_ids_are() {
         " source target\n17 1 2\n5 30 4\n",
         "\"from\" \"to\"\n\"1\" \"1\" \"2\"\n\"2\" \"30\" \"4\"\n",
         "time source target label\n5 1 2 big cat\n6 30 4 dog\n",
-        "target source\n2 1 7\n4 30 7\n",
+        "target source\n2 1 0.5\n4 30 7\n",
         "# time source target\n100 1 2\n101 30 4\n",
         "# A graph\n#target,source\n# ---\n2,1\n4,30\n",
-        "# edges from to\n1 2 7\n30 4 7\n",
+        "# my fine graph\n1 2 7\n30 4 7\n",
+        "# FromNodeId\tToNodeId\n1\t2\t7\n30\t4\t7\n",
+        "# date,source,target\n2020-01-01,1,2\n2020-01-02,30,4\n",
+        "Person.id|Person.id|since\n1|2|7\n30|4|7\n",
+        "creationDate|Person1Id|Person2Id\n7|1|2\n7|30|4\n",
+        ":TYPE,:END_ID(Place),a:START_ID(Place)\nROAD,2,1\nROAD,4,30\n",
+        "~id,~from,~to,~label\n7,1,2,a\n8,30,4,a\n",
         "\"\",\"a\",\"b\"\n\"1\",1,2\n\"2\",30,4\n",
     ]);
 }
@@ -104,8 +111,8 @@ fn a_bad_first_row_is_no_title() {
         ("alice bob\nbob carol\n", 1, "names"),
         ("source,target\nalice,bob\n3,4\n", 2, "names"),
         ("source\ttarget\tweight\n1\t\t5\n", 2, "target id is missing"),
-        ("id,a,b\n0,1,2\n", 1, "name them source and target"),
-        (",rowid,a,b\n0,0,1,2\n", 1, "name them source and target"),
+        ("id,a,b\n0,1,2\n", 1, "does not show which columns"),
+        (",rowid,a,b\n0,0,1,2\n", 1, "does not show which columns"),
         ("#NV;2\n3;4\n", 1, "\"#NV\""),
         ("\t0\t1\n0\t5\t7\n", 2, "lacks this row's first cell"),
     ]);
@@ -125,9 +132,11 @@ fn a_bad_later_row_is_never_skipped() {
         ("1;2\n#BEZUG!;4\n", 2, "\"#BEZUG!\""),
         ("1\t2\n#¡VALOR!\t4\n", 2, "VALOR!"),
         ("1,2\n#ERROR!,#ERROR!\n", 2, "\"#ERROR!\""),
-        ("1,2,3\n4,,5\n", 2, "target id is missing"),
-        ("1\t2\t3\n\t4\t5\n", 2, "source id is missing"),
+        ("1,2,0.5\n4,,5\n", 2, "target id is missing"),
+        ("1\t2\t0.5\n\t4\t5\n", 2, "source id is missing"),
         ("1,2\n\"1,200\",3\n", 2, "thousands separator"),
+        ("a,b\n1,2\n1,200,3\n", 3, "thousands separator"),
+        ("u,v,w\n1,2,7\n3,1,200,7\n", 3, "thousands separator"),
         ("1 2\n1,200 3\n", 2, "thousands separator"),
         ("1\t2\n3\t15 000\n", 2, "thousands separator"),
         ("1;2\n3;15.000\n", 2, "could be 15 or 15000"),
@@ -168,31 +177,5 @@ fn the_fast_path_reads_ids_of_every_length() {
             write!(text, "{} {}{ending}", edge[0], edge[1]).unwrap();
         }
         assert_graph("g.txt", &padded(&text), 123_456_789_012_345_679, &ids);
-    }
-}
-
-#[test]
-fn what_may_be_meant_otherwise_gives_a_warning() {
-    for (text, warning) in [
-        ("# Nodes: 2 Edges: 1\n1 2\n", None),
-        ("% asym unweighted\n% 1 2 2\n1 2\n", None),
-        ("# Nodes: 2 Edges: 5\n1 2\n", Some("counts 5 edges, but the file has 1")),
-        ("% asym unweighted\n% 5 2 2\n1 2\n", Some("counts 5 edges")),
-        ("% sym unweighted\n1 2\n", Some("undirected")),
-        ("% bip unweighted\n1 2\n", Some("bipartite")),
-        ("# FromNodeId\tToNodeId\n1\t2\t7\n", None),
-        ("# edges from to\n1 2 7\n", Some("columns 1 and 2 are read")),
-        ("from to\n1 2 7\n", Some("may be a row label")),
-        ("tx,from_addr,to_addr\n1,2,3\n", Some("other columns")),
-        ("from,to,V1,V2\n8,9,1,2\n", Some("columns 3 and 4 are read")),
-        ("u,v,from,to\n1,2,1990,1995\n", None),
-        ("src_ip,dst_ip,src_port,dst_port\n1,2,80,80\n", None),
-        ("1 2 0.5 1700000000\n", None),
-        ("1 2 3 4 5 6\n", Some("6 columns and 1 rows")),
-    ] {
-        let graph = read("out.g", text).unwrap();
-        assert_eq!(graph.ids, [1, 2]);
-        assert_eq!(graph.warnings.len(), usize::from(warning.is_some()), "{text:?}");
-        assert!(warning.is_none_or(|words| graph.warnings[0].cause.contains(words)), "{text:?}");
     }
 }

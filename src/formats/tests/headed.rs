@@ -1,5 +1,7 @@
 //! The formats whose header gives the counts.
 
+use std::io::Read;
+
 use super::{assert_fault, assert_graph, read, ways};
 
 const GENERAL: &str = "%%MatrixMarket matrix coordinate real general\n";
@@ -61,7 +63,6 @@ fn metis() {
         assert_graph("g.graph", text, 4, &[0, 2, 2, 0, 2, 3, 3, 2]);
     }
     assert_graph("g.metis", "3 1\n2\n1\n", 3, &[0, 1, 1, 0]);
-    assert!(read("g.metis", "2 1\n2\n").unwrap().warnings[0].cause.contains("one fewer"));
     assert_graph("g.metis", "3 1\n2\n1\n\n", 3, &[0, 1, 1, 0]);
 }
 
@@ -73,9 +74,20 @@ fn a_metis_hub_may_have_a_very_long_line() {
 }
 
 #[test]
+fn a_metis_header_cannot_lift_the_line_limit_at_will() {
+    let endless = || b"2 1000000\n".chain(std::io::repeat(b' ').take(64 << 20));
+    let format = ways::choose("g.graph", b"2 1\n", "").unwrap().unwrap();
+    assert_fault(ways::whole(endless, format, ways::DENSE), Some(2), "too long");
+}
+
+#[test]
 fn metis_faults() {
     for (text, line, cause) in [
         ("4 1\n2\n1\n", 1, "counts 4 vertices, but the file has lines for 2"),
+        ("2 1\n2\n", 1, "counts 2 vertices, but the file has lines for 1"),
+        ("3 1\n2 3\n\n\n", 1, "do not list it alike"),
+        ("2 1000000000000\n2\n1\n", 1, "too many for 2 vertices"),
+        ("2 1 10 1000000000000\n2\n1\n", 1, "ncon"),
         ("2 3\n2\n1\n", 1, "lists 2 neighbours"),
         ("2 1\n2\n\n1\n", 4, "more vertex lines"),
         ("2 1\n3\n1\n", 2, "id 3 is out of range"),

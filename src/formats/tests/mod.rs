@@ -1,7 +1,9 @@
 mod choice;
 mod collections;
+mod columns;
 mod edge_lists;
 mod headed;
+mod names;
 mod numbers;
 mod parts;
 mod ways;

@@ -38,7 +38,7 @@ fn other_numbers_are_refused_with_the_reason() {
         ("1.23457e+06", "rounding"),
         ("1,200", "thousands separator"),
         ("1\u{a0}200", "thousands separator"),
-        ("alice", "names"),
+        ("alice", "not a number"),
         ("nan", "not a number"),
         ("0x10", "not a number"),
         ("1e", "not a number"),

@@ -7,7 +7,7 @@ use crate::formats::text::input;
 
 fn owners(bytes: &[u8], vertices: u64) -> Result<Vec<i32>, Fault> {
     let mut owners = Vec::new();
-    parts::parse(input::decode(bytes, false), 3, vertices, |owner| owners.push(owner))
+    parts::parse(input::decode(bytes, None).unwrap(), 3, vertices, |owner| owners.push(owner))
         .map(|()| owners)
 }
 

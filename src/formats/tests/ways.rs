@@ -5,18 +5,13 @@ use std::path::Path;
 
 use flate2::{Compression, write::GzEncoder};
 
-use crate::formats::{self, Demands, Edges, Fault, Reader, Tally, Text};
+use crate::formats::{self, Demands, Edges, Fault, Reader, Tally, Text, Weights};
 
 /// What HPCGraph's loader asks, and what `graphcomm_graph_load` does without weights and with them.
-pub(crate) const DENSE: Demands = Demands {
-    vertex_limit: 1 << 60,
-    is_listed: false,
-    wants_weights: false,
-    may_be_empty: false,
-    is_second_reading: false,
-};
+pub(crate) const DENSE: Demands = Demands::dense(1 << 60, u64::MAX);
 pub(crate) const LISTED: Demands = Demands { is_listed: true, ..DENSE };
-pub(crate) const WEIGHTED: Demands = Demands { wants_weights: true, ..LISTED };
+pub(crate) const WEIGHTED: Demands = Demands { weights: Weights::Required, ..LISTED };
+pub(crate) const NAMED: Demands = Demands { reads_names: true, weights: Weights::IfAny, ..LISTED };
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Parsed {
@@ -26,7 +21,8 @@ pub(crate) struct Parsed {
     pub(crate) weights: Vec<f64>,
     pub(crate) lone_vertices: Vec<u64>,
     pub(crate) is_symmetric: bool,
-    pub(crate) warnings: Vec<Fault>,
+    /// If there are any, the ids are indices into them.
+    pub(crate) names: Vec<Vec<u8>>,
 }
 
 /// Gives a few bytes at a time, too few for the fast path.
@@ -60,7 +56,7 @@ pub(crate) fn whole<R: Read>(
     request: Demands,
 ) -> Result<Parsed, Fault> {
     in_either_reading(open, text, request, |mut reader| {
-        let mut edges = Edges::new(request.wants_weights, u64::MAX);
+        let mut edges = Edges::new(reader.header().has_weights, u64::MAX);
         while reader.advance(200, &mut edges)? {}
         finish(&reader, reader.tally(), edges, request)
     })
@@ -79,13 +75,13 @@ pub(crate) fn in_shares(
         request,
         |start| {
             let (mut total, mut from, end) = (start.tally(), start.offset(), bytes.len() as u64);
-            let mut all = Edges::new(request.wants_weights, u64::MAX);
+            let mut all = Edges::new(start.header().has_weights, u64::MAX);
             for cut in cuts.iter().chain([&end]) {
                 let range = from..end.min(from.max(*cut));
                 let read = |before| {
                     let mut reader =
                         formats::share(Cursor::new(bytes), &start, range.clone(), before)?;
-                    let mut edges = Edges::new(request.wants_weights, u64::MAX);
+                    let mut edges = Edges::new(start.header().has_weights, u64::MAX);
                     reader.advance(u64::MAX, &mut edges).map(|_| (reader.tally(), edges))
                 };
                 let Some((tally, mut share)) = read(Tally::default())
@@ -95,7 +91,11 @@ pub(crate) fn in_shares(
                     return Err(read(total).expect_err("the second pass finds the fault"));
                 };
                 start.header().place(&mut share, total);
-                all.ends.extend(share.ends);
+                let mut moved = |end| match request.reads_names {
+                    true => all.names.push(share.names.get(end)),
+                    false => end,
+                };
+                all.ends.extend(share.ends.iter().map(|edge| edge.map(&mut moved)));
                 all.vertices.extend(share.vertices);
                 all.weights
                     .iter_mut()
@@ -133,17 +133,24 @@ fn finish(
 ) -> Result<Parsed, Fault> {
     assert_eq!(edges.ends.len() as u64, total.edges);
     let header = start.header();
-    let outcome = header.body.conclude(total, !header.checks_balance || edges.imbalance() == 0)?;
+    let names = if request.reads_names { number_names(&mut edges) } else { Vec::new() };
+    let is_balanced = header.body.needs_balance(total) && edges.imbalance() == 0;
+    let outcome = header.body.conclude(total, is_balanced)?;
     outcome.mirror.into_iter().for_each(|sign| edges.mirror(sign).unwrap());
     let vertices = outcome.declared_vertices.unwrap_or(total.largest_id.wrapping_add(1));
     let allowed = match outcome.declared_vertices {
         Some(count) if request.is_listed => 1..=count,
+        _ if request.reads_names => 0..=names.len() as u64,
         _ => 0..=vertices.wrapping_sub(1),
     };
     assert!(request.is_listed || (1..=request.vertex_limit).contains(&vertices));
     assert!(edges.ends.as_flattened().iter().all(|id| allowed.contains(id)));
     let weights = edges.weights.unwrap_or_default();
-    assert_eq!(weights.len(), if request.wants_weights { edges.ends.len() } else { 0 });
+    assert_eq!(weights.len(), if header.has_weights { edges.ends.len() } else { 0 });
+    assert!(
+        header.has_weights == (request.weights == Weights::Required)
+            || request.weights == Weights::IfAny
+    );
     assert!(!weights.iter().any(|weight| weight.is_nan()));
     assert!(!outcome.is_symmetric || is_symmetric(&edges.ends, &weights));
     Ok(Parsed {
@@ -152,8 +159,22 @@ fn finish(
         weights,
         lone_vertices: edges.vertices,
         is_symmetric: outcome.is_symmetric,
-        warnings: outcome.warnings,
+        names,
     })
+}
+
+/// Numbers the names in the order in which they first appear.
+fn number_names(edges: &mut Edges) -> Vec<Vec<u8>> {
+    let mut names: Vec<Vec<u8>> = Vec::new();
+    for end in edges.ends.as_flattened_mut() {
+        let name = edges.names.get(*end);
+        assert!(!name.is_empty());
+        *end = names.iter().position(|known| known == name).unwrap_or_else(|| {
+            names.push(name.to_vec());
+            names.len() - 1
+        }) as u64;
+    }
+    names
 }
 
 fn is_symmetric(edges: &[[u64; 2]], weights: &[f64]) -> bool {

@@ -1,5 +1,6 @@
 use super::ways::{LISTED, WEIGHTED};
 use super::{assert_fault, padded, read_for};
+use crate::formats::{Demands, Weights};
 
 #[track_caller]
 fn assert_weights(name: &str, text: &str, ids: &[u64], weights: &[f64]) {
@@ -23,13 +24,13 @@ fn an_edge_list_has_its_weight_after_the_ids_or_where_the_header_says() {
         "% asym signed\n% 2 30 30\n1 2 +0.5 1000\n30 4 -3 1001\n",
         "Links of the year\n1 2 0.5\n30 4 -3\n",
         "source target\n1 2 0.5\n30 4 -3\n",
-        "a,b,strength\n1,2,0.5\n30,4,-3\n",
+        ":START_ID,:END_ID,:TYPE,weight:float\n1,2,ROAD,0.5\n30,4,ROAD,-3\n",
         "Source,Target,Type,Id,Label,Weight\n1,2,Directed,0,,0.5\n30,4,Directed,1,,-3\n",
         "weight,target,source\n0.5,2,1\n-3,4,30\n",
-        "src,dst,time,rating\n1,2,7,0.5\n30,4,8,-3\n",
+        "src,dst,capacity,Length (km)\n1,2,7,0.5\n30,4,8,-3\n",
         ",source,target,cost\n0,1,2,0.5\n1,30,4,-3\n",
         "# source target time weight\n1 2 7 0.5\n30 4 8 -3\n",
-        "# FromNodeId\tToNodeId\tSign\n1\t2\t0.5\n30\t4\t-3\n",
+        "# FromNodeId\tToNodeId\tWeight\n1\t2\t0.5\n30\t4\t-3\n",
     ] {
         assert_weights("g.txt", text, &[1, 2, 30, 4], &[0.5, -3.0]);
     }
@@ -76,10 +77,10 @@ fn a_printed_double_reads_back_exactly() {
 fn a_bad_weight_is_refused_only_if_weights_are_asked_for() {
     let matrix = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n";
     for (name, text, line, cause) in [
-        ("g.txt", "1 2 1\n3 4\n5 6 1\n", 2, "the weight is missing"),
-        ("g.txt", "1 2 1\n3 4 # none\n", 2, "the weight is missing"),
-        ("g.txt", "1,2,1\n3,4,\n", 2, "the weight is missing"),
-        ("g.txt", "1\t2\t1\t9\n3\t4\t\t9\n", 2, "the weight is missing"),
+        ("g.txt", "1 2 1\n3 4\n1 6 1\n", 2, "the weight is missing"),
+        ("g.txt", "1 2 1\n1 4 # none\n", 2, "the weight is missing"),
+        ("g.txt", "1,2,1\n1,4,\n", 2, "the weight is missing"),
+        ("g.txt", "1\t2\t1\t9\n1\t4\t\t9\n", 2, "the weight is missing"),
         ("g.txt", "1 2 {'weight': 1}\n3 4 {}\n", 2, "the weight is missing"),
         ("g.txt", "1 2 1\n3 4 NaN\n", 2, "\"NaN\" is not a number"),
         ("g.txt", "1 2 1\n3 4 -nan\n", 2, "not a number"),
@@ -90,7 +91,7 @@ fn a_bad_weight_is_refused_only_if_weights_are_asked_for() {
         ("g.txt", "1;2;1\n3;4;1,234\n", 2, "thousands separator"),
         ("g.txt", "1;2;1\n3;4;1.234,5\n", 2, "not a number"),
         ("g.txt", "u,v,weight\n1,2,0,5\n", 2, "split at a comma"),
-        ("g.txt", "u,v,a,b\n1,2,3,4\n", 1, "name it weight"),
+        ("g.txt", "u,v,a,b\n1,2,3,4\n", 1, "which column holds the weight"),
         ("g.mtx", &format!("{matrix}2 1\n"), 4, "the weight is missing"),
         ("g.gr", "p sp 2 1\na 1 2 nan\n", 2, "not a number"),
         ("g.graph", "2 1 1\n2 1\n1 nan\n", 3, "not a number"),
@@ -99,6 +100,29 @@ fn a_bad_weight_is_refused_only_if_weights_are_asked_for() {
         assert_fault(read_for(WEIGHTED, name, "", text.as_bytes()), Some(line), cause);
         assert!(read_for(LISTED, name, "", text.as_bytes()).is_ok(), "{text:?}");
     }
+}
+
+#[test]
+fn weights_if_any_are_read_where_the_file_has_them() {
+    let request = Demands { weights: Weights::IfAny, ..LISTED };
+    for (name, text, weights) in [
+        ("g.txt", "1 2 0.5\n", &[0.5][..]),
+        ("g.txt", "1 2 {}\n", &[]),
+        ("g.txt", "1 2 friend\n", &[]),
+        ("g.csv", "src,dst,cost\n1,2,0.5\n", &[0.5]),
+        ("g.col", "p edge 2 1\nn 1 7\ne 1 2\n", &[]),
+        ("g.col", "p edge 2 1\nc\ne 1 2 7\n", &[7.0, 7.0]),
+        ("g.stp", "SECTION Graph\nNodes 2\nArcs 1\nA 2 1 9\n", &[9.0]),
+    ] {
+        assert_eq!(
+            read_for(request, name, "", text.as_bytes()).unwrap().weights,
+            weights,
+            "{text:?}"
+        );
+    }
+    assert_fault(read_for(request, "g.txt", "", b"1 2 0.5\n3 4\n"), Some(2), "weight is missing");
+    let two = b"u,v,cost,length\n1,2,3,4\n";
+    assert_fault(read_for(request, "g.csv", "", two), Some(1), "which column holds the weight");
 }
 
 #[test]
@@ -113,6 +137,8 @@ fn a_file_without_weights_is_refused() {
         ("g.adj", "1 2 3\n", None),
     ] {
         assert_fault(read_for(WEIGHTED, name, "", text.as_bytes()), line, "weights were asked for");
+        let request = Demands { weights: Weights::IfAny, ..LISTED };
+        assert!(read_for(request, name, "", text.as_bytes()).unwrap().weights.is_empty());
     }
     assert_fault(read_for(WEIGHTED, "g.col", "", b"p edge 2 1\ne 1 2\n"), Some(2), "missing");
 }

@@ -8,6 +8,8 @@ use crate::formats::error::Fault;
 pub const LINE_LIMIT: usize = 1 << 20;
 /// What a line may grow by for each number it can hold. `%.18e` writes 24 bytes.
 const BYTES_PER_NUMBER: usize = 32;
+/// The most on the line of one vertex, whatever a header says: about 1 GiB.
+pub const MOST_NUMBERS: u64 = 1 << 25;
 /// Reads start small, for the sake of a header, and double up to a size that stays in cache.
 const FIRST_READ: usize = 1 << 10;
 const FULL_READ: usize = 1 << 17;
@@ -160,4 +162,5 @@ impl<'a> Lines<'a> {
 }
 
 const NOT_TEXT: &str = "a NUL byte where text should be: the file is binary, damaged, \
-                        gzip without .gz in its name, or UTF-16 without a byte-order mark";
+                        compressed without .gz, .bz2, .xz or .zst at the end of its name, or \
+                        UTF-16 without a byte-order mark";

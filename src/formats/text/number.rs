@@ -38,11 +38,7 @@ pub fn is_numeric(text: &[u8]) -> bool {
 }
 
 fn why_not_a_number(text: &[u8]) -> &'static str {
-    if text.first().is_some_and(u8::is_ascii_alphabetic) && !is_number_like(text) {
-        "is not a number: names cannot be read"
-    } else if text.first().is_some_and(u8::is_ascii_digit)
-        && !text.iter().any(u8::is_ascii_alphabetic)
-    {
+    if text.first().is_some_and(u8::is_ascii_digit) && !text.iter().any(u8::is_ascii_alphabetic) {
         "is not a whole number: write digits only, with no decimal comma or thousands separator"
     } else {
         "is not a number"

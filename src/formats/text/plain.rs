@@ -31,6 +31,8 @@ pub struct RowPattern {
     pub prefix: Prefix,
     pub separators: [u8; 2],
     pub weight_ends_row: bool,
+    /// How many commas may follow the cells that are read, if a header row says.
+    pub spare_commas: Option<usize>,
     /// Until one is not. Trying in vain would slow down a file of long weights.
     pub weights_are_short: bool,
 }
@@ -68,7 +70,13 @@ pub fn edge<const WEIGHTED: bool>(
         return Some(([source, target], weight, end + 1));
     }
     let goes_on = separates(next) && !(WEIGHTED && pattern.weight_ends_row && next == b',');
-    Some(([source, target], weight, line_length(window, end, goes_on)?))
+    let length = line_length(window, end, goes_on)?;
+    let commas = || window[end..length].iter().filter(|&&byte| byte == b',').count();
+    pattern.spare_commas.is_none_or(|most| commas() <= most).then_some((
+        [source, target],
+        weight,
+        length,
+    ))
 }
 
 /// The id that begins the first line of `text`, and the length of that line with its end.

@@ -1,6 +1,6 @@
 //! What every text format shares within a line: comments, quotes and separators.
 
-/// The pieces of a line between blanks, commas and semicolons, without their quotes.
+/// The pieces of a line between blanks, commas, semicolons and bars, without their quotes.
 /// For formats in which a count shows when a number has fallen apart.
 pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| is_filler(byte))
@@ -34,6 +34,11 @@ pub fn is_void(line: &[u8]) -> bool {
     line.iter().all(|&byte| is_filler(byte)) || is_comment(line)
 }
 
+/// A row such as `-----` or `-,-,-` under a header.
+pub fn is_rule(line: &[u8]) -> bool {
+    line.iter().all(|byte| b"-=_*`|+,;\" \t".contains(byte))
+}
+
 /// A line that starts with `#`, `%` or `//`, but not with a spreadsheet's mark for a failed formula.
 pub fn is_comment(line: &[u8]) -> bool {
     let line = line.trim_ascii_start();
@@ -58,7 +63,7 @@ fn is_failed_formula(text: &[u8]) -> bool {
 }
 
 fn is_filler(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || matches!(byte, b',' | b';' | b'"' | b'\'')
+    byte.is_ascii_whitespace() || matches!(byte, b',' | b';' | b'|' | b'"' | b'\'')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,13 +72,14 @@ pub enum Separator {
     /// One tab between cells, so that a cell can be empty or hold a space.
     Tab,
     Comma,
+    Pipe,
     /// Any run of spaces and tabs.
     Blanks,
 }
 
 impl Separator {
     /// In the order to try them: a later one may well occur inside the cells of an earlier one.
-    pub const ALL: [Self; 4] = [Self::Semicolon, Self::Tab, Self::Comma, Self::Blanks];
+    pub const ALL: [Self; 5] = [Self::Semicolon, Self::Tab, Self::Comma, Self::Pipe, Self::Blanks];
 
     pub fn matches(self, byte: u8) -> bool {
         let [one, other] = self.bytes();
@@ -85,6 +91,7 @@ impl Separator {
             Self::Semicolon => [b';'; 2],
             Self::Tab => [b'\t'; 2],
             Self::Comma => [b','; 2],
+            Self::Pipe => [b'|'; 2],
             Self::Blanks => [b' ', b'\t'],
         }
     }
@@ -95,12 +102,26 @@ impl Separator {
 
     /// The separator that ends the line's first word.
     pub fn first_in(line: &[u8]) -> Self {
-        let first = line.trim_ascii().iter().find(|byte| b",; \t".contains(byte));
+        let first = line.trim_ascii().iter().find(|byte| b",;| \t".contains(byte));
         match first {
             Some(b',') => Self::Comma,
             Some(b';') => Self::Semicolon,
+            Some(b'|') => Self::Pipe,
             _ => Self::Blanks,
         }
+    }
+
+    /// The number of cells in a row. Between blanks, NetworkX's `{...}` is one, and a comment none.
+    pub fn width(self, line: &[u8]) -> usize {
+        let mut width = 0;
+        for cell in self.cells(line) {
+            match cell {
+                b"#" | b"%" | b"//" if self == Self::Blanks && width > 1 => break,
+                [b'{', ..] if self == Self::Blanks && width > 1 => return width + 1,
+                _ => width += 1,
+            }
+        }
+        width
     }
 
     /// The cells of a row, trimmed but still in their quotes.
@@ -128,6 +149,11 @@ pub fn quoted_length(cell: &[u8]) -> Option<usize> {
         length += 2 + memchr::memchr(b'"', &cell[length + 1..])?;
     }
     Some(length)
+}
+
+/// A cell without the double quotes around it.
+pub fn unquoted(cell: &[u8]) -> &[u8] {
+    if let [b'"', inner @ .., b'"'] = cell { inner } else { cell }
 }
 
 /// What a cell says, without its quotes or a comment after it.

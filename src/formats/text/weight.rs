@@ -22,6 +22,12 @@ pub fn parse(text: &[u8]) -> Result<f64, Cause> {
     Err(format!("the weight {} {flaw}", quoted(text)))
 }
 
+/// [`parse`] for a fast path, which leaves any unusual spelling to that.
+#[inline]
+pub fn plain(text: &[u8]) -> Option<f64> {
+    fast_float2::parse::<f64, _>(text).ok().filter(|weight| weight.is_finite())
+}
+
 /// The weight among the attributes that NetworkX writes, as in `1 2 {'weight': 0.5, 'lanes': 2}`.
 pub fn parse_attributes(line: &[u8]) -> Result<f64, Cause> {
     const KEY: &[u8] = b"'weight':";

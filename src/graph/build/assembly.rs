@@ -95,6 +95,7 @@ impl Assembly<'_> {
             outgoing,
             incoming,
             is_simple: self.is_simple,
+            names: None,
             owned_lookup,
             ghosts_by_id,
             homes,

@@ -1,35 +1,41 @@
-//! Builds a graph from a file.
+//! Builds a graph from a file or a folder.
 
-use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::input::{EdgeSupply, Input};
+use super::{Options, build};
 use crate::comm::Context;
 use crate::error::Result;
-use crate::graph::Threads;
-use crate::graph::load::{Listed, Reporter, load_listed};
+use crate::graph::load::{Listed, Reporter, TableRequest, load_listed};
+use crate::graph::{Graph, Threads};
+use crate::halo::Plan;
 use crate::stderr;
 
 /// A shorter load is over before anyone wonders.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub struct FileRequest<'a> {
-    pub path: &'a Path,
-    pub reads_weights: bool,
-    pub shows_progress: bool,
-}
-
 /// Collective. A failure is the same on all ranks, and names the file.
-pub fn read(context: &Context, threads: &Threads, request: &FileRequest) -> Result<Input<'static>> {
-    let FileRequest { path, reads_weights, shows_progress } = *request;
+pub fn from_file(
+    context: &Arc<Context>,
+    threads: &Threads,
+    table: &TableRequest,
+    options: Options,
+    shows_progress: bool,
+) -> Result<(Graph, Plan<'static>)> {
     let reporter: Reporter = |news| stderr::print(news);
     let reporter = (shows_progress && context.rank() == 0).then_some(reporter);
     let start = Instant::now();
-    let Listed { edges, weights, vertices, is_symmetric } =
-        load_listed(context, threads, path, reads_weights, reporter)?;
+    let Listed { edges, weights, vertices, is_symmetric, names } =
+        load_listed(context, threads, table, reporter)?;
     if let Some(report) = reporter.filter(|_| start.elapsed() >= PATIENCE) {
-        report(format_args!("{}: read; building the graph", path.display()));
+        report(format_args!("{}: read; building the graph", table.path.display()));
     }
-    let weights = weights.map(Into::into);
-    Ok(Input { edges: EdgeSupply::Given(edges), weights, vertices: vertices.into(), is_symmetric })
+    let (edges, weights) = (EdgeSupply::Given(edges), weights.map(Into::into));
+    let input = Input { edges, weights, vertices: vertices.into(), is_symmetric };
+    let built = build(context, threads, input, options).and_then(|(mut graph, plan)| {
+        graph.name_from(names.map(Arc::new))?;
+        Ok((graph, plan))
+    });
+    built.map_err(|error| error.within(table.path.display()))
 }

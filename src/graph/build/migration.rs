@@ -33,7 +33,7 @@ pub fn repartition(
     let (outgoing, incoming) = (send(&graph.outgoing)?, graph.incoming.as_ref().try_map(send)?);
     let is_vertex = context.agree(memory::collect(std::iter::repeat_n(true, numbering.rows())))?;
     let homes = graph.homes.clone();
-    Assembly {
+    let (mut moved, plan) = Assembly {
         context,
         threads,
         numbering,
@@ -44,7 +44,9 @@ pub fn repartition(
         needs_directory: true,
         is_simple: graph.is_simple,
     }
-    .finish()
+    .finish()?;
+    moved.name_from(graph.names.as_ref().map(|names| names.directory.clone()))?;
+    Ok((moved, plan))
 }
 
 /// Collective. `numbers` has the new number of each local index.

@@ -6,6 +6,7 @@ mod dispatch;
 mod file;
 mod input;
 mod migration;
+mod named;
 mod numbering;
 
 use std::sync::Arc;
@@ -21,9 +22,10 @@ use dispatch::{Dispatch, RowOf};
 use input::Departure;
 use numbering::{IdsByNumber, Numbering};
 
-pub use file::{FileRequest, read};
+pub use file::from_file;
 pub use input::{EdgeSupply, Input};
 pub use migration::repartition;
+pub use named::from_names;
 
 /// Ids serve as numbers while a rank's range is at most this much longer than the most vertices
 /// that an even share of the input could name.

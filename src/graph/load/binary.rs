@@ -1,90 +1,133 @@
 //! Files of (source, target) pairs of little-endian ids, with no header.
 
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::io::{Read, Seek, SeekFrom};
 
-use super::source::Source;
+use super::parts::Parts;
+use super::source::{Form, Source};
 use crate::comm::Context;
-use crate::error::{Class, Error, Result, ensure};
+use crate::error::Result;
+use crate::formats::Fault;
+use crate::formats::binary::{Claim, IdWidth, require_no_halves};
 use crate::graph::budget::Need;
 use crate::graph::{Edge, Threads};
 use crate::memory;
 
 /// Read at a time, so that widening them finds them in the cache.
-const IDS_PER_READ: usize = 1 << 15;
+const EDGES_PER_READ: usize = 1 << 14;
 
-#[derive(Clone, Copy)]
-pub enum IdWidth {
-    Bits32 = 4,
-    Bits64 = 8,
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Class::Io.because(format!("cannot read the file: {error}"))
-}
-
-/// Collective. This rank's edges, and their largest id.
+/// Collective. This rank's edges, and the largest id of all. `claim` is the first part's, and
+/// `of_call` the width that the call takes, if it has one.
 pub(super) fn read_share(
     context: &Context,
     threads: &Threads,
-    source: &Source,
-    width: IdWidth,
+    parts: &Parts,
+    claim: Claim,
+    of_call: Option<IdWidth>,
 ) -> Result<(Vec<Edge>, u64)> {
-    let edges = source.size as usize / (2 * width as usize) / context.size();
-    Need::to_build(edges).require(context).map_err(|error| source.name_in(error))?;
-    let share = read_range(source, width, context.rank(), context.size(), threads);
-    context.agree(share.map_err(|error| source.name_in(error)))
+    let width = claim.width(of_call).map_err(|cause| parts.blame(0, Fault::of_file(cause)))?;
+    let files = Files { parts, threads, claim, width };
+    let total = files.count_edges()?;
+    Need::to_build(total / context.size()).require(context).map_err(|it| parts.name_in(it))?;
+
+    let (each, is_last) = (total / context.size(), context.rank() + 1 == context.size());
+    let first = each * context.rank();
+    let share = files.read_range(first, if is_last { total - first } else { each });
+    let (edges, largest) = context.agree(share)?;
+    let largest = context.allreduce(largest, larger)?;
+    if claim == Claim::SomePairs && of_call.is_none() && total.is_multiple_of(2) {
+        require_no_halves(largest).map_err(|cause| parts.blame_all(Fault::of_file(cause)))?;
+    }
+    Ok((edges, largest[0].max(largest[1])))
 }
 
-fn read_range(
-    source: &Source,
-    width: IdWidth,
-    rank: usize,
-    ranks: usize,
-    threads: &Threads,
-) -> Result<(Vec<Edge>, u64)> {
-    let (bytes, edge_bytes) = (source.size as usize, 2 * width as usize);
-    ensure!(bytes > 0, Io, "the file is empty");
-    ensure!(
-        bytes.is_multiple_of(edge_bytes),
-        Io,
-        "the file is truncated: its {bytes} bytes are no whole number of {edge_bytes}-byte edges"
-    );
+fn larger<Id: Ord + Copy>(one: [Id; 2], other: [Id; 2]) -> [Id; 2] {
+    [one[0].max(other[0]), one[1].max(other[1])]
+}
 
-    let total = bytes / edge_bytes;
-    let first = total / ranks * rank;
-    let len = if rank + 1 == ranks { total - first } else { total / ranks };
-    let mut edges: Vec<Edge> = memory::zeroed(len)?;
-    let task_len = threads.task_len(len);
-    let largest = threads.map(edges.chunks_mut(task_len).enumerate(), |(task, edges)| {
-        let position = (first + task * task_len) * edge_bytes;
-        let ids = edges.as_flattened_mut();
-        match width {
-            IdWidth::Bits32 => read_ids(&source.file, position, ids, u32::from_le_bytes),
-            IdWidth::Bits64 => read_ids(&source.file, position, ids, u64::from_le_bytes),
+struct Files<'a> {
+    parts: &'a Parts<'a>,
+    threads: &'a Threads,
+    claim: Claim,
+    width: IdWidth,
+}
+
+impl Files<'_> {
+    fn edge_bytes(&self) -> usize {
+        2 * self.width as usize
+    }
+
+    fn count_edges(&self) -> Result<usize> {
+        let edge_bytes = self.edge_bytes();
+        for (index, part) in self.parts.list.iter().enumerate() {
+            let cause = match part.size as usize {
+                0 => "the file is empty".into(),
+                bytes if bytes.is_multiple_of(edge_bytes) => continue,
+                bytes => format!(
+                    "the file is truncated, or holds more than pairs of ids: its {bytes} bytes are \
+                     no whole number of {edge_bytes}-byte edges"
+                ),
+            };
+            return Err(self.parts.blame(index, Fault::of_file(cause)));
         }
-    })?;
-    Ok((edges, largest.into_iter().max().unwrap_or(0)))
+        Ok(self.parts.size() as usize / edge_bytes)
+    }
+
+    /// `len` edges from the `first` on, and their largest source and target.
+    fn read_range(&self, mut first: usize, len: usize) -> Result<(Vec<Edge>, Edge)> {
+        let mut edges: Vec<Edge> = memory::zeroed(len).map_err(|it| self.parts.name_in(it))?;
+        let (mut unfilled, mut largest) = (&mut edges[..], [0; 2]);
+        for (index, part) in self.parts.list.iter().enumerate() {
+            let count = part.size as usize / self.edge_bytes();
+            let taken = count.saturating_sub(first).min(unfilled.len());
+            if let Some(room) = unfilled.split_off_mut(..taken).filter(|it| !it.is_empty()) {
+                largest = larger(largest, self.read_part(index, first, room)?);
+            }
+            first = first.saturating_sub(count);
+        }
+        Ok((edges, largest))
+    }
+
+    fn read_part(&self, index: usize, first: usize, edges: &mut [Edge]) -> Result<Edge> {
+        let blame = |fault| self.parts.blame(index, fault);
+        let source = self.parts.open(index).map_err(blame)?;
+        if !matches!(source.form, Form::Binary(claim) if claim == self.claim) {
+            let forms = ["text or another extension".into(), "binary pairs".into()];
+            return Err(blame(self.parts.disagreement(0, forms)));
+        }
+        let task_len = self.threads.task_len(edges.len());
+        let largest =
+            self.threads.map(edges.chunks_mut(task_len).enumerate(), |(task, edges)| {
+                let position = (first + task * task_len) * self.edge_bytes();
+                let largest = match self.width {
+                    IdWidth::Bits32 => read_edges(&source, position, edges, u32::from_le_bytes),
+                    IdWidth::Bits64 => read_edges(&source, position, edges, u64::from_le_bytes),
+                };
+                largest.map_err(blame)
+            })?;
+        source.require_unchanged().map_err(blame)?;
+        Ok(largest.into_iter().fold([0; 2], larger))
+    }
 }
 
-/// Fills `ids` from `position` on, and returns the largest.
-fn read_ids<const WIDTH: usize, Id: Into<u64> + Ord + Copy + Default>(
-    file: &File,
-    mut position: usize,
-    ids: &mut [u64],
+/// Fills `edges` from `position` on, and returns the largest source and target.
+fn read_edges<const WIDTH: usize, Id: Into<u64> + Ord + Copy + Default>(
+    source: &Source,
+    position: usize,
+    edges: &mut [Edge],
     decode: impl Fn([u8; WIDTH]) -> Id,
-) -> Result<u64> {
-    let mut buffer = vec![[0; WIDTH]; IDS_PER_READ.min(ids.len())];
-    let mut largest = Id::default();
-    for ids in ids.chunks_mut(IDS_PER_READ) {
-        let raw = &mut buffer[..ids.len()];
-        file.read_exact_at(raw.as_flattened_mut(), position as u64).map_err(unreadable)?;
-        position += size_of_val(raw);
-        for (place, &bytes) in ids.iter_mut().zip(&*raw) {
-            largest = largest.max(decode(bytes));
-            *place = decode(bytes).into();
+) -> std::result::Result<Edge, Fault> {
+    let mut contents = source.contents.clone();
+    contents.seek(SeekFrom::Start(position as u64))?;
+    let mut buffer = vec![[[0; WIDTH]; 2]; EDGES_PER_READ.min(edges.len())];
+    let mut largest = [Id::default(); 2];
+    for edges in edges.chunks_mut(EDGES_PER_READ) {
+        let raw = &mut buffer[..edges.len()];
+        contents.read_exact(raw.as_flattened_mut().as_flattened_mut())?;
+        for (place, &[source, target]) in edges.iter_mut().zip(&*raw) {
+            let edge = [decode(source), decode(target)];
+            largest = larger(largest, edge);
+            *place = [edge[0].into(), edge[1].into()];
         }
     }
-    Ok(largest.into())
+    Ok(largest.map(Into::into))
 }

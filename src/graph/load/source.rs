@@ -1,70 +1,120 @@
-//! A file that every rank has opened.
+//! An open file, which must stay as it was for as long as it is read.
 
-use std::fs::File;
-use std::hash::{BuildHasher, Hash};
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxBuildHasher;
+use crate::formats::binary::Claim;
+use crate::formats::{self, Fault, Text};
 
-use crate::comm::Context;
-use crate::error::{Class, Error, Result};
-use crate::formats::{Fault, Text};
+pub const CHANGED: &str = "the file changed while it was read";
 
-pub struct Source<'a> {
-    pub path: &'a Path,
-    pub file: File,
-    pub size: u64,
-    /// `None` if it is binary.
-    pub text: Option<Text>,
+/// How the form of a file is found.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// With `GRAPHCOMM_FORMAT`, or nothing.
+    Graph(&'a [u8]),
+    VertexList,
 }
 
-impl<'a> Source<'a> {
-    /// Collective.
-    pub fn open(
-        context: &Context,
-        path: &'a Path,
-        choose: impl Fn(&mut File) -> std::result::Result<Option<Text>, Fault>,
-    ) -> Result<Self> {
-        let open = || {
-            // Asked before opening: opening a pipe would wait for a writer.
-            let metadata = path.metadata()?;
-            if !metadata.is_file() {
-                return Err(Fault::of_file("not a regular file"));
+#[derive(Clone, Copy)]
+pub enum Form {
+    Text(Text),
+    Binary(Claim),
+}
+
+impl Form {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Text(text) => text.format.name,
+            Self::Binary(_) => "binary",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub contents: Contents,
+    pub form: Form,
+    opened: Metadata,
+}
+
+impl Source {
+    pub fn open(path: &Path, role: Role) -> Result<Self, Fault> {
+        // Asked before opening: opening a pipe would wait for a writer.
+        if !path.metadata()?.is_file() {
+            return Err(Fault::of_file("not a regular file"));
+        }
+        let file = File::open(path)?;
+        let opened = file.metadata()?;
+        let shared = Shared { file, size: opened.len(), reached: AtomicU64::new(0) };
+        let contents = Contents { shared: shared.into(), position: 0 };
+        let form = match role {
+            Role::VertexList => {
+                Form::Text(formats::choose_for_vertices(path, &mut contents.clone())?)
             }
-            let mut file = File::open(path)?;
-            let text = choose(&mut file)?;
-            Ok(Self { path, file, size: metadata.len(), text })
+            Role::Graph(setting) => formats::choose(path, &mut contents.clone(), setting)?
+                .map_or(Form::Binary(Claim::of(path, setting)), Form::Text),
         };
-        let source = context.agree(open().map_err(|fault| blame(path, fault)))?;
-        let form = source.text.map(|it| (it.format.name, it.hints, it.plain_from));
-        let marks = (source.size, form, source.is_bin64());
-        source.require_same(context, marks, "the file is not the same on every rank")?;
-        Ok(source)
+        Ok(Self { contents, form, opened })
     }
 
-    pub fn is_bin64(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin64"))
+    pub fn size(&self) -> u64 {
+        self.opened.len()
     }
 
-    /// Collective. Copies on different hosts that differ would send the ranks down different
-    /// paths, to hang.
-    pub fn require_same(&self, context: &Context, marks: impl Hash, cause: &str) -> Result<()> {
-        let mine = [FxBuildHasher.hash_one(marks); 2];
-        let [least, most] = context.allreduce(mine, |a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        let differ = || Err(self.blame(Fault::of_file(cause)));
-        // The ranks' paths may differ too, and the message must not.
-        if least == most { Ok(()) } else { context.agree(differ()) }
+    /// Where the latest read ended.
+    pub fn reached(&self) -> u64 {
+        self.contents.shared.reached.load(Ordering::Relaxed)
     }
 
-    pub fn name_in(&self, error: Error) -> Error {
-        error.class().because(Fault::of_file(error.to_string()).in_file(self.path))
-    }
-
-    pub fn blame(&self, fault: Fault) -> Error {
-        blame(self.path, fault)
+    pub fn require_unchanged(&self) -> Result<(), Fault> {
+        let now = self.contents.shared.file.metadata()?;
+        let is_same =
+            now.len() == self.size() && now.modified().ok() == self.opened.modified().ok();
+        if is_same { Ok(()) } else { Err(Fault::of_file(CHANGED)) }
     }
 }
 
-fn blame(path: &Path, fault: Fault) -> Error {
-    Class::Io.because(fault.in_file(path))
+struct Shared {
+    file: File,
+    size: u64,
+    reached: AtomicU64,
+}
+
+/// The bytes that a file had when it was opened. To find fewer is an error, not their end: on NFS,
+/// the size that the file reports may lag behind.
+#[derive(Clone)]
+pub struct Contents {
+    shared: Arc<Shared>,
+    position: u64,
+}
+
+impl Read for Contents {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Shared { file, size, reached } = &*self.shared;
+        let wanted = size.saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        let length = file.read_at(&mut buffer[..wanted], self.position)?;
+        if length == 0 && wanted > 0 {
+            return Err(io::Error::new(ErrorKind::InvalidData, CHANGED));
+        }
+        self.position += length as u64;
+        reached.store(self.position, Ordering::Relaxed);
+        Ok(length)
+    }
+}
+
+impl Seek for Contents {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(step) => self.position.checked_add_signed(step),
+            SeekFrom::End(step) => self.shared.size.checked_add_signed(step),
+        };
+        self.position = position.ok_or(ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
 }

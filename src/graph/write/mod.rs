@@ -2,6 +2,7 @@
 
 mod draft;
 mod shared_file;
+mod style;
 
 use std::fs::File;
 use std::hash::BuildHasher;
@@ -11,9 +12,13 @@ use std::path::Path;
 use rustc_hash::FxBuildHasher;
 
 use super::distribute::inquiry::extremes;
+use super::names::NameDirectory;
 use super::{Graph, Threads};
+use crate::comm::Context;
 use crate::error::{Result, ensure};
+use crate::formats::NameList;
 use crate::memory::{self, Bytes};
+use style::Style;
 
 /// Their text stays in the cache.
 const LINES_PER_WRITE: usize = 1 << 14;
@@ -48,6 +53,8 @@ pub struct Values<'a> {
     pub bytes: &'a Bytes,
     pub width: usize,
     pub print: Printer,
+    /// They are 64-bit ids, to be written as names if the graph has any.
+    pub are_ids: bool,
 }
 
 /// Collective. The lines go to a new file, which takes the place of `path` once it is whole.
@@ -63,6 +70,8 @@ pub fn write(
     ensure!(least == most, Arg, "the ranks name different paths");
     let [least, most] = extremes(context, values.width as u64)?;
     ensure!(least == most, Type, "the ranks' datatypes differ: {least} and {most} bytes");
+    let [least, most] = extremes(context, values.are_ids.into())?;
+    ensure!(least == most, Type, "the ranks' datatypes differ: only some are GRAPHCOMM_VERTEX_ID");
 
     // The homes' ranges of ids ascend with their ranks.
     let fetched;
@@ -74,19 +83,56 @@ pub fn write(
             (&directory.ids[..], Bytes::of(&fetched))
         }
     };
+    let directory = graph.names.as_ref().map(|names| &*names.directory);
+    let names = directory.map(|directory| directory.names_of(context, ids)).transpose()?;
+    let named_values =
+        directory.filter(|_| values.are_ids).map(|it| NamedValues::new(context, it, bytes));
+    let named_values = named_values.transpose()?;
+    let style = Style::of(path);
+    let header_row = if context.rank() == 0 { style.header_row(names.is_some()) } else { b"" };
     let print = |part: usize, text: &mut Vec<u8>| {
         let lines = part * LINES_PER_WRITE..ids.len().min((part + 1) * LINES_PER_WRITE);
         let mut numbers = memory::with_capacity(lines.len() * values.width)?;
         bytes[lines.start * values.width..lines.end * values.width].append_to(&mut numbers);
         text.clear();
         memory::reserve(text, lines.len() * LONGEST_LINE)?;
-        for (&id, value) in ids[lines].iter().zip(numbers.chunks_exact(values.width)) {
-            text.extend_from_slice(itoa::Buffer::new().format(id).as_bytes());
-            text.push(b' ');
-            (values.print)(value, text);
+        text.extend_from_slice(if part == 0 { header_row } else { b"" });
+        for (at, value) in lines.zip(numbers.chunks_exact(values.width)) {
+            match &names {
+                Some(names) => style.append_name(names.get(at as u64), text)?,
+                None => text.extend_from_slice(itoa::Buffer::new().format(ids[at]).as_bytes()),
+            }
+            text.push(style.separator());
+            match &named_values {
+                Some(named) => style.append_name(named.name_of(value), text)?,
+                None => (values.print)(value, text),
+            }
             text.push(b'\n');
         }
         Ok(())
     };
-    shared_file::write(context, threads, path, ids.len().div_ceil(LINES_PER_WRITE), print, close)
+    let parts = ids.len().div_ceil(LINES_PER_WRITE).max(usize::from(!header_row.is_empty()));
+    shared_file::write(context, threads, path, parts, print, close)
+}
+
+/// The distinct ids among some values, ascending, and their names.
+struct NamedValues {
+    ids: Vec<u64>,
+    names: NameList,
+}
+
+impl NamedValues {
+    /// Collective.
+    fn new(context: &Context, directory: &NameDirectory, values: &Bytes) -> Result<Self> {
+        let mut ids: Vec<u64> = context.agree(memory::zeroed(values.len() / size_of::<u64>()))?;
+        values.copy_to(bytemuck::cast_slice_mut(&mut ids));
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(Self { names: directory.names_of(context, &ids)?, ids })
+    }
+
+    fn name_of(&self, value: &[u8]) -> &[u8] {
+        let at = self.ids.binary_search(&bytemuck::pod_read_unaligned(value));
+        self.names.get(at.expect("every value was listed") as u64)
+    }
 }

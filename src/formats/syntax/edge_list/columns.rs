@@ -1,206 +1,184 @@
-//! What a header row says about which columns hold the ids and the weight.
+//! Chooses the columns of the ids and the weight: as the user says, or else as the header row does.
+//!
+//! Under a header of three or more names nothing is guessed, since a time or an edge's number
+//! would make as good a vertex as any.
 
+use super::heading::{Heading, Title};
 use crate::formats::body::layout::Layout;
-use crate::formats::body::preamble;
-use crate::formats::error::{Cause, quoted};
-use crate::formats::text::row::{self, Separator};
+use crate::formats::body::request::Columns;
+use crate::formats::error::{Cause, Fault, quoted};
 
-/// Names of the source and the target. The earlier pair wins, as `from` and `to` may also be times.
-const NAMES: [(&[&str], &[&str]); 7] = [
-    (&["source", "src"], &["target", "tgt", "trg", "destination", "dest", "dst"]),
-    (&["u"], &["v"]),
-    (&["node1", "vertex1", "id1", "v1"], &["node2", "vertex2", "id2", "v2"]),
-    (&["i", "row"], &["j", "col", "column"]),
-    (&["startid", "startnode"], &["endid", "endnode"]),
-    (&["origin"], &["destination", "dest"]),
-    (&["from"], &["to"]),
-];
-/// Names of a column that may well not be the source.
-const NOT_SOURCES: [&str; 10] =
-    ["id", "index", "rowid", "edge", "edgeid", "weight", "value", "time", "timestamp", "date"];
-/// Names of the weight, the likeliest first.
-const WEIGHTS: [&str; 10] =
-    ["weight", "weights", "edgeweight", "w", "cost", "length", "distance", "dist", "value", "val"];
-const NOT_WEIGHTS: [&str; 12] = [
-    "id",
-    "index",
-    "rowid",
-    "edge",
-    "edgeid",
-    "key",
-    "time",
-    "timestamp",
-    "ts",
-    "unixts",
-    "date",
-    "year",
-];
+const HOW_TO_NAME: &str = "name them in GRAPHCOMM_COLUMNS or --columns as SOURCE,TARGET[,WEIGHT]";
 
-/// The layout of `line`, if the `header` above it names the source and the target.
-pub(super) fn named(header: &[u8], line: &[u8]) -> Option<Layout> {
-    Separator::ALL.into_iter().find_map(|separator| {
-        let (names, width) = (names(header, line, separator), separator.cells(line).count());
-        // Blanks also separate the words of a title, and those of a label in the row.
-        let columns = pairs(&names).next().filter(|&columns| {
-            separator != Separator::Blanks
-                || columns == Layout::FIRST_TWO
-                || names.len() == width
-                || names.len() < width && has_only_usual_names_before(columns, &names)
-        })?;
-        let mut layout = Layout::of(line, separator, columns);
-        layout.tabs_align &= names.len() == 2;
-        Some(layout)
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub enum Column<'a> {
+    /// From 0.
+    At(usize),
+    Called(&'a [u8]),
 }
 
-/// Another layout than the `guess`, if a `comment` is plainly a header row and no sentence.
-pub(super) fn named_in_comment(comment: &[u8], line: &[u8], guess: Layout) -> Option<Layout> {
-    let names = names(comment, line, guess.separator);
-    let columns = pairs(&names).next().filter(|&columns| columns != guess.columns)?;
-    (names.len() == guess.separator.cells(line).count()
-        && has_only_usual_names_before(columns, &names))
-    .then(|| Layout::of(line, guess.separator, columns))
-}
-
-fn has_only_usual_names_before(columns: [usize; 2], names: &[String]) -> bool {
-    let mut before = names.iter().enumerate().take(columns[0].max(columns[1]));
-    before.all(|(column, name)| columns.contains(&column) || NOT_SOURCES.contains(&name.as_str()))
-}
-
-/// The layout of `line`, whose first two cells are numbers, under a `header` with names of its own.
-pub(super) fn unnamed(header: &[u8], line: &[u8], guess: Layout) -> Result<Layout, Cause> {
-    let names = names(header, line, guess.separator);
-    if guess.separator.cells(line).count() != names.len() {
-        return Ok(guess);
-    }
-    let indices = names.iter().take_while(|name| is_index(name)).count();
-    match &names[indices..] {
-        [first, _, third, ..] if NOT_SOURCES.contains(&first.as_str()) && !third.is_empty() => {
-            Err(format!(
-                "the header {} does not show which columns hold the ids: name them source and target",
-                quoted(header)
-            ))
+impl<'a> Column<'a> {
+    fn parse(text: &'a [u8]) -> Result<Self, Cause> {
+        if !text.iter().all(u8::is_ascii_digit) {
+            return Ok(Self::Called(text));
         }
-        [_, second, ..] if indices > 0 && !second.is_empty() => {
-            Ok(Layout::of(line, guess.separator, [indices, indices + 1]))
+        match String::from_utf8_lossy(text).parse::<u32>() {
+            Ok(position @ 1..) => Ok(Self::At(position as usize - 1)),
+            _ => Err(format!("there is no column {}: positions count from 1", quoted(text))),
         }
-        _ => Ok(guess),
+    }
+
+    /// The columns that it may be.
+    fn among(self, heading: Option<&Heading>) -> Vec<usize> {
+        match self {
+            Self::At(column) => vec![column],
+            Self::Called(name) => heading.map_or(Vec::new(), |heading| heading.find(name)),
+        }
+    }
+
+    /// The one column that it is, in a table whose first row is on `line` and has `width` cells.
+    pub fn locate(
+        self,
+        heading: Option<&Heading>,
+        line: u64,
+        width: usize,
+    ) -> Result<usize, Fault> {
+        let width = width.max(heading.map_or(0, Heading::width));
+        let problem = match (self, &self.among(heading)[..]) {
+            (Self::At(column), _) if column >= width => {
+                format!("there is no column {}: the table has {width}", column + 1)
+            }
+            (_, &[column]) => return Ok(column),
+            (Self::Called(name), [_, _, ..]) => {
+                format!("several columns are called {}: give its position", quoted(name))
+            }
+            (Self::Called(name), _) => format!("there is no column {}", quoted(name)),
+            (Self::At(_), _) => unreachable!("a position is one column"),
+        };
+        Err(match heading {
+            Some(heading) => heading.fault(format!("{problem}; {}", heading.listing())),
+            None => Fault::at(line, format!("{problem}, and no header row")),
+        })
     }
 }
 
-/// The weight's column if the `header` shows it, and the number of columns.
-pub(super) fn weight(
-    header: &[u8],
-    line: &[u8],
-    layout: Layout,
-) -> Result<(Option<usize>, usize), Cause> {
-    let names = names(header, line, layout.separator);
-    let width = layout.separator.cells(line).count();
-    let others = || (0..names.len()).filter(|column| !layout.columns.contains(column));
-    let named = WEIGHTS.iter().find_map(|name| others().find(|&column| names[column] == *name));
-    // Blanks also separate the words of a title.
-    let is_header_row = names.len() == width
-        || layout.separator != Separator::Blanks && names.len() > 2
-        || pairs(&names).next() == Some(layout.columns) && named.is_some();
-    if !is_header_row {
-        return Ok((None, width));
+/// What the user has said of the columns.
+#[derive(Clone, Copy)]
+pub struct Choice<'a> {
+    pub ids: [Option<Column<'a>>; 2],
+    pub weight: Option<Column<'a>>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn parse(columns: Columns<'a>) -> Result<Self, Fault> {
+        let parse = |text: Option<_>| text.map(Column::parse).transpose().map_err(Fault::of_file);
+        let [source, target] = columns.ids;
+        Ok(Self { ids: [parse(source)?, parse(target)?], weight: parse(columns.weight)? })
     }
-    let filled: Vec<_> = others().filter(|&column| !is_index(&names[column])).collect();
-    let unknown: Vec<_> =
-        filled.iter().filter(|&&it| !NOT_WEIGHTS.contains(&&names[it][..])).collect();
-    match (named, &unknown[..]) {
-        (Some(column), _) | (None, &[&column]) => Ok((Some(column), names.len())),
-        (None, []) if filled.is_empty() => Ok((None, width)),
-        (None, []) => {
-            Err(preamble::no_weights(&format!("the header {} names none", quoted(header))))
+
+    pub fn has_an_id_by_name(&self) -> bool {
+        self.ids.iter().any(|column| matches!(column, Some(Column::Called(_))))
+    }
+
+    pub fn positions(&self) -> Option<[usize; 2]> {
+        match self.ids {
+            [Some(Column::At(source)), Some(Column::At(target))] => Some([source, target]),
+            _ => None,
         }
-        (None, _) => Err(format!(
-            "the header {} does not show which column holds the weight: name it weight",
-            quoted(header)
-        )),
+    }
+
+    /// `title` as the header of `row`, if it has the names that the user gave, or else a known pair.
+    pub fn heading_in(&self, title: &Title, row: &[u8]) -> Option<Heading> {
+        Heading::all(title, row).find(|heading| {
+            let has = |column: &Column| !column.among(Some(heading)).is_empty();
+            if self.has_an_id_by_name() {
+                return self.ids.iter().flatten().all(has);
+            }
+            // A sentence may have a `from` and a `to`.
+            let is_in_row = |ids: &[usize; 2]| ids.iter().all(|&it| it < heading.row_width.max(2));
+            let fits = |ids| !heading.is_in_words || heading.row_width > 2 || is_in_row(ids);
+            heading.pairs().first().is_some_and(fits)
+                && (!title.is_comment || heading.is_list_of_columns())
+        })
+    }
+
+    /// The columns of the source and the target, in a table whose first row is on `line` and has
+    /// `width` cells.
+    pub fn ids(
+        &self,
+        heading: Option<&Heading>,
+        line: u64,
+        width: usize,
+    ) -> Result<[usize; 2], Fault> {
+        let locate = |column: Option<Column>| column.map(|it| it.locate(heading, line, width));
+        let [source, target] = self.ids;
+        let twice = source.filter(|_| source == target).map(|column| column.among(heading));
+        let ids = match twice.as_deref() {
+            Some(&[one, other]) => [one, other],
+            _ => match [locate(source).transpose()?, locate(target).transpose()?] {
+                [Some(source), Some(target)] => [source, target],
+                given => {
+                    let [one, other] = heading.map_or(Ok(Layout::FIRST_TWO), shown_by)?;
+                    match given {
+                        [Some(source), _] => [source, if source == other { one } else { other }],
+                        [_, Some(target)] => [if target == one { other } else { one }, target],
+                        _ => [one, other],
+                    }
+                }
+            },
+        };
+        if ids[0] == ids[1] {
+            let cause = format!("the source and the target are both column {}", ids[0] + 1);
+            return Err(Fault::of_file(cause));
+        }
+        heading.map_or(Ok(()), |heading| self.require_aligned(heading, ids))?;
+        Ok(ids)
+    }
+
+    /// Where blanks part the names, they may also stand within one, or within a cell.
+    fn require_aligned(&self, heading: &Heading, ids: [usize; 2]) -> Result<(), Fault> {
+        let (names, cells) = (heading.width(), heading.row_width);
+        let is_plain = || self.has_an_id_by_name() || heading.has_only_usual_names_before(ids);
+        let is_sure = !heading.is_in_words
+            || self.positions().is_some()
+            || ids.iter().all(|&column| column < 2)
+            || names == cells && (!heading.title.is_comment || is_plain())
+            || names < cells && is_plain();
+        if is_sure { Ok(()) } else { Err(no_ids(heading)) }
     }
 }
 
-/// Why the ids may stand elsewhere than the `layout` says, going by a header row or a comment.
-pub(super) fn doubt(header: &[u8], line: &[u8], layout: Layout, is_row: bool) -> Option<Cause> {
-    let names = names(header, line, layout.separator);
-    let width = layout.separator.cells(line).count();
-    let named: Vec<_> = pairs(&names).chain(pairs_by_prefix(&names)).collect();
-    let is_ours = named.contains(&layout.columns);
-    let reason = if is_row && is_ours && names.len() + 1 == width {
-        "has one name fewer than the rows have cells, so the first cell may be a row label"
-    } else if names.len() == width
-        && named
-            .iter()
-            .any(|&pair| pair != layout.columns && (!is_ours || pair == Layout::FIRST_TWO))
-    {
-        "suggests that the ids stand in other columns"
-    } else {
-        return None;
+fn shown_by(heading: &Heading) -> Result<[usize; 2], Fault> {
+    let only_two = || heading.only_two().filter(|_| heading.pairs().is_empty());
+    heading.ids().or_else(only_two).ok_or_else(|| no_ids(heading))
+}
+
+pub fn no_ids(heading: &Heading) -> Fault {
+    let or_title = match heading {
+        Heading { title: Title { is_comment: false, .. }, is_in_words: true, .. } => {
+            " (if this row is a title, begin it with #)"
+        }
+        _ => "",
     };
-    let [source, target] = layout.columns.map(|column| column + 1);
-    Some(format!(
-        "{} {reason}; columns {source} and {target} are read: to choose, give every column a name \
-         in a header row, with source and target for the ids",
-        quoted(header)
+    heading.fault(format!(
+        "the header does not show which columns hold the ids; {}: {HOW_TO_NAME}{or_title}",
+        heading.listing()
     ))
 }
 
-/// The name of each column of `line`, as lower-case letters and digits.
-fn names(header: &[u8], line: &[u8], separator: Separator) -> Vec<String> {
-    let simplify = |cell: &[u8]| {
-        String::from_utf8_lossy(row::content(cell))
-            .to_lowercase()
-            .replace(|letter: char| !letter.is_alphanumeric(), "")
-    };
-    let mut names: Vec<_> = separator.cells(header).map(simplify).collect();
-    if names.len() + 1 == separator.cells(line).count() && has_row_label(header, line, separator) {
-        names.insert(0, String::new());
-    }
-    names
+pub fn no_weight(heading: &Heading) -> Cause {
+    format!(
+        "the header does not show which column holds the weight; {}: {HOW_TO_NAME}",
+        heading.listing()
+    )
 }
 
-/// R quotes its row labels, which count from 1, and pandas indents the header over them. Neither
-/// gives them a name.
-fn has_row_label(header: &[u8], line: &[u8], separator: Separator) -> bool {
-    let quotes: Vec<_> =
-        separator.cells(line).take(2).map(|cell| cell.starts_with(b"\"")).collect();
-    let is_indented = header.starts_with(b" ") && line.first().is_some_and(u8::is_ascii_digit);
-    quotes == [true, false]
-        || separator == Separator::Blanks && (is_indented || line.starts_with(b"\"1\""))
-}
-
-/// pandas leaves its index without a name. Each time that the file is read and saved again, the
-/// old index stays, as `Unnamed: 0`, `Unnamed: 0.1` and so on.
-fn is_index(name: &str) -> bool {
-    name.is_empty() || name.starts_with("unnamed0")
-}
-
-/// The columns of each source and target that are named, the likeliest first.
-fn pairs(names: &[String]) -> impl Iterator<Item = [usize; 2]> {
-    let find = |wanted: &[&str]| {
-        names
-            .iter()
-            .position(|name| wanted.contains(&name.as_str()) || wanted.contains(&stem(name)))
-    };
-    NAMES.iter().filter_map(move |(sources, targets)| Some([find(sources)?, find(targets)?]))
-}
-
-/// Such as `from_addr` and `to_addr`. They may as well be `from_year` and `to_year`.
-fn pairs_by_prefix(names: &[String]) -> impl Iterator<Item = [usize; 2]> {
-    const PREFIXES: [[&str; 2]; 3] = [["source", "target"], ["src", "dst"], ["from", "to"]];
-    PREFIXES.into_iter().filter_map(|prefixes| {
-        let [source, target] =
-            prefixes.map(|it| names.iter().position(|name| name.starts_with(it)));
-        let (source, target) = source.zip(target)?;
-        (names[source][prefixes[0].len()..] == names[target][prefixes[1].len()..])
-            .then_some([source, target])
-    })
-}
-
-/// `fromnodeid` is `from`.
-fn stem(name: &str) -> &str {
-    ["id", "node", "vertex"]
-        .iter()
-        .fold(name, |name, suffix| name.strip_suffix(suffix).unwrap_or(name))
+pub fn header_or_edge(row: &Title) -> Fault {
+    let cause = format!(
+        "the first row, {}, could be a header or an edge between names. Give the columns in \
+         GRAPHCOMM_COLUMNS or --columns as SOURCE,TARGET[,WEIGHT]: by name if it is a header, and \
+         by position, such as 1,2, if it is an edge",
+        quoted(&row.text)
+    );
+    Fault::at(row.number, cause)
 }

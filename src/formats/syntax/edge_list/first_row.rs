@@ -2,7 +2,8 @@
 //!
 //! A bad first edge must not pass for a title, so a row that could be either is an error.
 
-use super::columns;
+use super::columns::{self, Choice};
+use super::heading::{Heading, Title};
 use super::remarks::Remarks;
 use crate::formats::body::layout::Layout;
 use crate::formats::body::preamble::{self, TITLE_LIMIT};
@@ -16,107 +17,153 @@ pub struct FirstRow {
     pub text: Vec<u8>,
     pub number: u64,
     pub layout: Layout,
-    /// The row or comment above it that may name the columns.
-    pub names: Option<Title>,
-    /// Whether a header row names the source and the target.
-    pub names_ids: bool,
+    pub heading: Option<Heading>,
 }
 
-/// A row above the first edge.
-pub struct Title {
-    pub text: Vec<u8>,
-    pub number: u64,
-}
-
-impl Title {
-    fn within_comment(line: Line) -> Option<Self> {
-        let marker = line.text.iter().take_while(|byte| b"#%/".contains(byte)).count();
-        let text = line.text[marker..].trim_ascii_start();
-        (marker > 0 && !is_rule(text)).then(|| Self { text: text.to_vec(), number: line.number })
+impl FirstRow {
+    pub fn new(
+        line: Line,
+        separator: Separator,
+        heading: Option<Heading>,
+        choice: &Choice,
+    ) -> Result<Self, Fault> {
+        let ids = choice.ids(heading.as_ref(), line.number, separator.width(line.text))?;
+        let mut layout = Layout::of(line.text, separator, ids);
+        layout.tabs_align &= heading.as_ref().is_none_or(|it| it.width() == 2);
+        Ok(Self { text: line.text.to_vec(), number: line.number, layout, heading })
     }
 }
 
-/// Leaves `lines` at the first edge. `None` if there is none, and need be none.
+pub enum Start {
+    Edge(Box<FirstRow>),
+    /// There is no edge, and need be none. There may be a header row.
+    Empty(Option<Title>),
+}
+
+impl Start {
+    /// For a file that has no edge, and at most a `header`.
+    pub fn empty(header: Option<Title>, lines: &Lines, request: &Demands) -> Result<Self, Fault> {
+        if request.is_part || request.may_be_empty && header.is_none() {
+            Ok(Self::Empty(header))
+        } else if lines.count() == 0 {
+            Err(preamble::empty_file())
+        } else {
+            Err(Fault::of_file("the file has no edges"))
+        }
+    }
+}
+
+/// Leaves `lines` at the first edge.
 pub fn find(
     lines: &mut Lines,
     request: &Demands,
+    choice: &Choice,
     remarks: &mut Remarks,
-) -> Result<Option<FirstRow>, Fault> {
+) -> Result<Start, Fault> {
     let (mut titles, mut comment) = (Vec::new(), None);
     while titles.len() <= TITLE_LIMIT {
         let Some(line) = lines.next()? else { break };
-        if row::is_void(line.text) || is_rule(line.text) {
+        if row::is_void(line.text) || row::is_rule(line.text) {
             remarks.note_comment(line);
-            comment = Title::within_comment(line).or(comment);
-        } else if let Some(layout) = first_edge(line, &titles)? {
-            let layout = reconsider(layout, line, titles.last(), comment.as_ref(), remarks);
-            let (text, number) = (line.text.to_vec(), line.number);
+            comment = Title::of_comment(line).or(comment);
+        } else if let Some(first) = first_edge(line, &titles, comment.as_ref(), choice)? {
             lines.put_back();
-            let has_ids = |title: &Title| columns::named(&title.text, &text).is_some();
-            let names_ids = titles.last().is_some_and(has_ids);
-            let names = titles.pop().or(comment.filter(has_ids));
-            return Ok(Some(FirstRow { text, number, layout, names, names_ids }));
+            return Ok(Start::Edge(first.into()));
         } else {
-            titles.push(Title { text: line.text.to_vec(), number: line.number });
+            remarks.note_title(line);
+            titles.push(Title::of_row(line));
         }
     }
-    if request.may_be_empty && titles.is_empty() {
-        return Ok(None);
+    let is_lone_header = |title: &Title| {
+        choice.heading_in(title, &title.text).is_some()
+            || request.is_part && !row::words(&title.text).any(number::is_number_like)
+    };
+    match &titles[..] {
+        [title] if is_lone_header(title) => Start::empty(titles.pop(), lines, request),
+        [] => Start::empty(None, lines, request),
+        _ => Err(why_no_edges(&titles, choice)),
     }
-    Err(if lines.count() == 0 { preamble::empty_file() } else { why_no_edges(&titles) })
 }
 
-/// The table's layout, if `line` is its first row, good or bad.
-fn first_edge(line: Line, titles: &[Title]) -> Result<Option<Layout>, Fault> {
-    let header = titles.last();
-    if let Some(layout) = header.and_then(|header| columns::named(&header.text, line.text)) {
-        // A title such as `from to` may stand above the real header row.
-        return Ok(columns::named(line.text, line.text).is_none().then_some(layout));
+/// `line` as the table's first row, good or bad, unless it is one more title.
+fn first_edge(
+    line: Line,
+    titles: &[Title],
+    comment: Option<&Title>,
+    choice: &Choice,
+) -> Result<Option<FirstRow>, Fault> {
+    // A title such as `from to` may stand above the real header row.
+    if choice.heading_in(&Title::of_row(line), line.text).is_some()
+        && Layout::guess(line.text).is_none()
+    {
+        return Ok(None);
     }
-    let Some(guess) = Layout::guess(line.text) else {
+    if let Some(heading) = titles.last().and_then(|it| choice.heading_in(it, line.text)) {
+        return FirstRow::new(line, heading.separator, Some(heading), choice).map(Some);
+    }
+    let has_numbers = row::words(line.text).filter(|word| number::is_numeric(word)).count() > 1;
+    let in_comment =
+        comment.filter(|_| has_numbers).and_then(|it| choice.heading_in(it, line.text));
+    let columns = choice.positions().unwrap_or(Layout::FIRST_TWO);
+    let guess = Layout::guess_at(line.text, columns).map(|layout| layout.separator);
+    let Some(separator) = guess.or(in_comment.as_ref().map(|heading| heading.separator)) else {
         return Ok(None);
     };
-    if let Some(title) =
-        titles.iter().find(|title| could_be_an_edge(&title.text, line.text, guess.separator))
-    {
-        return Err(as_bad_edge(title));
+    let by_row = titles.last().and_then(|title| unknown_heading(title, line.text, separator));
+    if !choice.has_an_id_by_name() {
+        require_no_bad_edge(line, titles, separator, columns)?;
     }
-    // One row of names is a header, but two in the shape of the data are more likely edges.
-    if let [.., upper, lower] = titles
-        && upper.number + 2 == line.number
-        && !reads_as_a_title(&upper.text)
-        && [upper, lower]
-            .iter()
-            .all(|title| width(&title.text, guess.separator) == width(line.text, guess.separator))
-    {
-        return Err(as_bad_edge(lower));
-    }
-    header.map_or(Ok(Some(guess)), |header| {
-        columns::unnamed(&header.text, line.text, guess)
-            .map(Some)
-            .map_err(|cause| Fault::at(header.number, cause))
-    })
+    let by_comment = || unknown_heading(comment?, line.text, separator);
+    FirstRow::new(line, separator, by_row.or(in_comment).or_else(by_comment), choice).map(Some)
 }
 
-/// Without a header row, the last `comment` may be one, as NumPy writes it. Notes what stays doubtful.
-fn reconsider(
-    mut layout: Layout,
+/// `title` as the header of `row`, if it is one although its names are not known.
+pub fn unknown_heading(title: &Title, row: &[u8], separator: Separator) -> Option<Heading> {
+    let parted_by = if separator.occurs_in(&title.text) { separator } else { Separator::Blanks };
+    let heading = Heading::new(title, parted_by, row);
+    let (names, cells) = (heading.named_columns().len(), heading.row_width);
+    let is_header = if title.is_comment {
+        heading.is_list_of_columns()
+    } else if names < 2 || cells == 2 && heading.width() != 2 {
+        false
+    } else {
+        !heading.is_in_words
+            || heading.width() == cells
+            || heading.width() < cells && !row::words(&title.text).any(is_title_word)
+    };
+    is_header.then_some(heading)
+}
+
+fn require_no_bad_edge(
     line: Line,
-    header: Option<&Title>,
-    comment: Option<&Title>,
-    remarks: &mut Remarks,
-) -> Layout {
-    if header.is_none() {
-        remarks.note_bare_first_row(line);
-        let named = comment.and_then(|it| columns::named_in_comment(&it.text, line.text, layout));
-        layout = named.unwrap_or(layout);
+    titles: &[Title],
+    separator: Separator,
+    columns: [usize; 2],
+) -> Result<(), Fault> {
+    let is_as_wide = |title: &Title| filled(&title.text, separator) == filled(line.text, separator);
+    let could_be_one = |title: &&Title| match columns {
+        Layout::FIRST_TWO => could_be_an_edge(&title.text, line.text, separator),
+        _ => {
+            let ids = Layout::of(line.text, separator, columns).cells(&title.text);
+            separator.width(&title.text) == separator.width(line.text)
+                && ids.into_iter().any(number::is_number_like)
+        }
+    };
+    if let Some(title) = titles.iter().find(could_be_one) {
+        return Err(as_bad_edge(title, columns));
     }
-    if let Some(title) = header.or(comment)
-        && let Some(cause) = columns::doubt(&title.text, line.text, layout, header.is_some())
-    {
-        remarks.doubt(Fault::at(title.number, cause));
+    // One row of names is a header, but two in the shape of the data are more likely edges.
+    match titles {
+        [.., upper, lower]
+            if upper.number + 2 == line.number
+                && !reads_as_a_title(&upper.text)
+                && is_as_wide(upper)
+                && is_as_wide(lower) =>
+        {
+            Err(as_bad_edge(lower, columns))
+        }
+        _ => Ok(()),
     }
-    layout
 }
 
 /// Tells `1 x` and `x 1` from `2024 citation graph` and `Nodes: 7`, by comparing with a true `edge`.
@@ -128,7 +175,7 @@ fn could_be_an_edge(title: &[u8], edge: &[u8], separator: Separator) -> bool {
     let mut words = row::words(title);
     let first = words.next().unwrap_or_default();
     let splits_alike =
-        Separator::first_in(title) == Separator::first_in(edge) || width(title, separator) > 1;
+        Separator::first_in(title) == Separator::first_in(edge) || filled(title, separator) > 1;
     number::is_number_like(first)
         || (splits_alike
             && !first.ends_with(b":")
@@ -136,42 +183,63 @@ fn could_be_an_edge(title: &[u8], edge: &[u8], separator: Separator) -> bool {
 }
 
 fn reads_as_a_title(line: &[u8]) -> bool {
+    row::words(line).take(2).any(is_title_word)
+}
+
+fn is_title_word(word: &[u8]) -> bool {
     const WORDS: [&str; 11] = [
         "graph", "network", "edge", "edges", "nodes", "vertices", "table", "data", "dataset",
         "export", "report",
     ];
-    row::words(line)
-        .take(2)
-        .any(|word| WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes())))
+    let word = word.strip_suffix(b":").unwrap_or(word);
+    WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }
 
-fn width(line: &[u8], separator: Separator) -> usize {
-    separator.cells(line).filter(|cell| !cell.is_empty()).count()
+pub fn filled(line: &[u8], separator: Separator) -> usize {
+    separator.cells(line).filter(|cell| !row::unquoted(cell).is_empty()).count()
 }
 
-/// A row such as `-----` or `-,-,-` under a header.
-fn is_rule(line: &[u8]) -> bool {
-    line.iter().all(|byte| b"-=_*`|+,;\" \t".contains(byte))
+/// Of rows in which no edge was found, the first that is as wide as the next and has no numbers.
+pub fn likely_heading(titles: &[Title]) -> Option<Heading> {
+    let rows_below = titles.iter().skip(1).chain(titles.last());
+    titles.iter().zip(rows_below).find_map(|(title, below)| {
+        Heading::all(title, &below.text).find(|it| {
+            it.width() == it.row_width && it.named_columns().len() > 1 && !it.has_numbers()
+        })
+    })
 }
 
-fn why_no_edges(titles: &[Title]) -> Fault {
+fn why_no_edges(titles: &[Title], choice: &Choice) -> Fault {
+    let columns = choice.positions().unwrap_or(Layout::FIRST_TWO);
+    let heading = likely_heading(titles);
+    let last = &titles[titles.len() - 1];
+    let width = Separator::ALL.map(|it| it.width(&last.text)).into_iter().max().unwrap_or(0);
+    let is_table = heading.as_ref().is_some_and(|it| it.width() > 2);
+    if (is_table || choice.ids != [None; 2])
+        && let Err(fault) = choice.ids(heading.as_ref(), titles[0].number, width)
+    {
+        return match heading {
+            Some(heading) if choice.ids == [None; 2] => columns::no_ids(&heading),
+            _ => fault,
+        };
+    }
     let half_numeric = titles
         .iter()
         .find(|title| could_be_an_edge(&title.text, b"0 0", Separator::first_in(&title.text)));
     let of_names = titles.iter().find(|title| {
-        row::words(&title.text).count() > 1 && columns::named(&title.text, &title.text).is_none()
+        row::words(&title.text).count() > 1 && choice.heading_in(title, &title.text).is_none()
     });
     match half_numeric.or(of_names) {
-        Some(title) => as_bad_edge(title),
+        Some(title) => as_bad_edge(title, columns),
         None => Fault::of_file("the file has no edges"),
     }
 }
 
-fn as_bad_edge(title: &Title) -> Fault {
+fn as_bad_edge(title: &Title, columns: [usize; 2]) -> Fault {
     let text = &title.text;
     let separator =
         if text.contains(&b';') { Separator::Semicolon } else { Separator::first_in(text) };
-    let cause = Layout::of(text, separator, Layout::FIRST_TWO)
+    let cause = Layout::of(text, separator, columns)
         .ids(text)
         .err()
         .unwrap_or_else(|| format!("{} is not an edge", quoted(text)));

@@ -1,86 +1,197 @@
 //! Edge lists: a table with an edge in each row, under whatever people and collections put above it.
 
 mod columns;
+mod first_named_row;
 mod first_row;
+mod heading;
 mod lookalikes;
 mod remarks;
+mod weight_column;
 
 use crate::formats::body::edges::Edges;
-use crate::formats::body::header::{Body, Header, Outcome};
+use crate::formats::body::header::{Body, Header, Outcome, Table};
 use crate::formats::body::ids::Ids;
 use crate::formats::body::layout::Layout;
+use crate::formats::body::named_pairs::NamedPairs;
 use crate::formats::body::pairs::Pairs;
-use crate::formats::body::preamble;
-use crate::formats::body::request::{Demands, Hints};
+use crate::formats::body::request::{Demands, Hints, Weights};
 use crate::formats::body::tally::Tally;
 use crate::formats::error::{Cause, Fault};
 use crate::formats::text::lines::Lines;
 use crate::formats::text::row::{self, Separator};
 
-use first_row::FirstRow;
+use columns::Choice;
+use first_row::{FirstRow, Start};
+use heading::Title;
 use lookalikes::Sample;
 use remarks::Remarks;
 
 struct EdgeList {
     pairs: Pairs,
+    /// Reads the rows in place of `pairs`.
+    names: Option<NamedPairs>,
+    /// It comes again where parts were joined.
+    header_row: Option<Vec<u8>>,
+    /// Gephi's column that says of each edge whether it is directed.
+    type_column: Option<usize>,
     remarks: Remarks,
+    is_part: bool,
 }
 
 pub fn read_header(lines: &mut Lines, request: &Demands, hints: Hints) -> Result<Header, Fault> {
-    let mut remarks = Remarks::new(request, hints);
-    let layout = match first_row::find(lines, request, &mut remarks)? {
-        None => Layout::of(b"", Separator::Blanks, Layout::FIRST_TWO),
-        Some(first) => {
-            if first.layout.columns == Layout::FIRST_TWO && !first.names_ids && !remarks.is_konect()
-            {
-                Sample::take(lines, first.number)?.examine(first.layout, &mut remarks);
-            }
-            remarks.require_no_objection()?;
-            if request.wants_weights { with_weight(&first, hints, &remarks)? } else { first.layout }
+    let choice = Choice::parse(request.columns)?;
+    let mut remarks = Remarks::new(hints);
+    let find = if request.reads_names { first_named_row::find } else { first_row::find };
+    let start = find(lines, request, &choice, &mut remarks)?;
+    remarks.objection.take().filter(|_| !hints.is_named).map_or(Ok(()), Err)?;
+    let layout = Layout::of(b"", Separator::Blanks, Layout::FIRST_TWO);
+    let pairs = Pairs { layout, ids: Ids::open(request), tag: None, row_limit: u64::MAX };
+    let is_part = request.is_part;
+    let mut list =
+        EdgeList { pairs, names: None, header_row: None, type_column: None, remarks, is_part };
+    let (header_row, has_edges, has_weights) = match start {
+        Start::Empty(header_row) => (header_row, false, request.weights == Weights::Required),
+        Start::Edge(first) => {
+            let sample = Sample::take(lines, first.number)?;
+            list.examine(&sample, &first, request, &choice, hints)?;
+            list.lay_out(&first, request, &choice, hints)?;
+            (first.heading.map(|it| it.title), true, list.pairs.layout.weight.is_some())
         }
     };
-    let pairs = Pairs { layout, ids: Ids::open(request), tag: None, row_limit: u64::MAX };
-    Ok(Header {
-        checks_balance: remarks.checks_balance(),
-        ..Header::of(EdgeList { pairs, remarks })
-    })
-}
-
-fn with_weight(first: &FirstRow, hints: Hints, remarks: &Remarks) -> Result<Layout, Fault> {
-    remarks.require_weights()?;
-    let FirstRow { text, layout, .. } = first;
-    let after_ids = layout.columns[0].max(layout.columns[1]) + 1 + hints.columns_before_weight;
-    let (named, width) = match &first.names {
-        None => (None, layout.separator.cells(text).count()),
-        Some(names) => columns::weight(&names.text, text, *layout)
-            .map_err(|cause| Fault::at(names.number, cause))?,
+    let Layout { columns, weight, .. } = list.pairs.layout;
+    let table = Table {
+        header_row: header_row.filter(|it| !it.is_comment).map(|Title { text, .. }| text),
+        columns: has_edges.then_some((columns, weight)),
+        is_undirected: list.remarks.is_undirected,
     };
-    if named.is_none() && after_ids >= width {
-        let cause = preamble::no_weights("the weight is missing from its first edge");
-        return Err(Fault::at(first.number, cause));
-    }
-    let column = named.unwrap_or(after_ids);
-    Ok(Layout { weight: Some(column), weight_ends_row: column + 1 == width, ..*layout })
+    list.header_row = table.header_row.as_ref().map(|text| text.trim_ascii().to_vec());
+    Ok(Header { has_weights, table: Some(table), ..Header::of(list) })
 }
 
-impl Body for EdgeList {
-    fn read_line(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
+impl EdgeList {
+    /// Looks for signs that the rows are not what they seem, where the user has not settled that.
+    fn examine(
+        &mut self,
+        sample: &Sample,
+        first: &FirstRow,
+        request: &Demands,
+        choice: &Choice,
+        hints: Hints,
+    ) -> Result<(), Fault> {
+        if let Some(heading) = &first.heading {
+            if choice.positions().is_none() {
+                sample.require_no_row_labels(heading, first.layout, request.reads_names)?;
+            }
+            if !heading.pairs().is_empty() || choice.has_an_id_by_name() {
+                return Ok(());
+            }
+        }
+        if hints.is_named || self.remarks.is_konect || first.layout.columns != Layout::FIRST_TWO {
+            return Ok(());
+        }
+        let is_chosen = choice.positions().is_some();
+        if !is_chosen {
+            sample.examine_widths(&mut self.remarks)?;
+        }
+        if !request.is_part {
+            sample.examine_first_row(first.layout, &mut self.remarks);
+            if first.heading.is_none() && !is_chosen {
+                self.remarks.note_bare_first_row(first.number, &first.text);
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_out(
+        &mut self,
+        first: &FirstRow,
+        request: &Demands,
+        choice: &Choice,
+        hints: Hints,
+    ) -> Result<(), Fault> {
+        let FirstRow { text, layout, heading, .. } = first;
+        let header_row = heading.as_ref().filter(|it| !it.title.is_comment);
+        let cells = layout.separator.cells(text).count();
+        let width = header_row.map(|it| it.width().max(cells));
+        let weight = weight_column::find(first, request.weights, choice, hints, &self.remarks)?;
+        let last = header_row.filter(|it| it.width() > 2).map_or(cells, |it| it.width());
+        let weight_ends_row = weight.is_some_and(|column| column + 1 == last);
+        self.pairs.layout = Layout { weight, weight_ends_row, width, ..*layout };
+        self.names = request.reads_names.then(|| {
+            let width = match header_row {
+                Some(header_row) if layout.separator != Separator::Blanks => header_row.width(),
+                _ => layout.separator.width(text),
+            };
+            NamedPairs::new(self.pairs.layout, width)
+        });
+        let is_gephis = |&column: &usize| {
+            let kind = layout.cell(text, column).to_ascii_lowercase();
+            matches!(&kind[..], b"directed" | b"undirected" | b"mixed" | b"mutual" | b"")
+        };
+        if !request.adds_reverses && !self.remarks.is_undirected {
+            self.type_column = heading.as_ref().and_then(|it| it.type_column()).filter(is_gephis);
+        }
+        Ok(())
+    }
+
+    fn is_header_row(&self, line: &[u8]) -> bool {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        self.header_row.as_deref() == Some(line.trim_ascii())
+    }
+
+    fn read_ids(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
         self.pairs.read_line(line, tally, edges).map_err(|cause| match row::words(line).count() {
             1 => format!("{cause}; {}", lookalikes::IF_ADJACENCY),
             _ => cause,
         })
     }
+}
+
+impl Body for EdgeList {
+    fn read_line(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
+        let rows_before = tally.rows;
+        match &self.names {
+            _ if self.is_header_row(line) => {}
+            Some(names) => names.read_line(line, tally, edges)?,
+            None => self.read_ids(line, tally, edges)?,
+        }
+        if let Some(column) = self.type_column.filter(|_| tally.rows > rows_before) {
+            let kind = self.pairs.layout.cell(line, column);
+            if kind.eq_ignore_ascii_case(b"undirected") || kind.eq_ignore_ascii_case(b"mutual") {
+                tally.undirected_rows += 1;
+                tally.edges += u64::from(edges.mirror_last()?);
+            }
+        }
+        Ok(())
+    }
 
     fn read_plain(&self, text: &[u8], stop: usize, tally: &mut Tally, edges: &mut Edges) -> usize {
-        self.pairs.read_plain(text, stop, tally, edges)
+        match &self.names {
+            _ if self.type_column.is_some() => 0,
+            Some(names) => names.read_plain(text, stop, self.header_row.as_deref(), tally, edges),
+            None => self.pairs.read_plain(text, stop, tally, edges),
+        }
+    }
+
+    fn needs_balance(&self, total: Tally) -> bool {
+        self.remarks.may_list_reverses() || self.remarks.may_count_pairs(total.rows)
+    }
+
+    fn check_part(&self, part: Tally) -> Result<(), Fault> {
+        self.remarks.check(part.rows, false)
     }
 
     fn conclude(&self, total: Tally, is_balanced: bool) -> Result<Outcome, Fault> {
-        let outcome = if self.remarks.gives_both_directions() {
-            Outcome::undirected(self.pairs.ids, self.remarks.checks_balance() && is_balanced)
+        if !self.is_part {
+            self.remarks.check(total.rows, is_balanced)?;
+        }
+        let ids = self.pairs.ids;
+        Ok(if self.remarks.is_undirected {
+            Outcome::undirected(ids, self.remarks.may_list_reverses() && is_balanced)
+        } else if total.rows > 0 && total.undirected_rows == total.rows {
+            Outcome::undirected(ids, true)
         } else {
-            Outcome::directed(self.pairs.ids)
-        };
-        Ok(Outcome { warnings: self.remarks.warnings(total.edges)?, ..outcome })
+            Outcome::directed(ids)
+        })
     }
 }

@@ -1,108 +1,129 @@
-//! Gzip and UTF-16, which cannot be entered in the middle.
+//! Compressed text and UTF-16, which cannot be entered in the middle.
 //!
-//! Rank 0 parses the file once and deals its edges out in batches, rank after rank. Only at the end
-//! is their number known; then the batches can move to where contiguous shares need them.
+//! The first rank of a group parses the file once and deals its edges out in batches, rank after
+//! rank. Only at the end is their number known; then the batches can move to where contiguous
+//! shares need them.
 
-use std::io::Seek;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::progress::Progress;
 use crate::comm::Context;
 use crate::error::Result;
-use crate::formats::{Edges, Fault, Reader, Tally};
+use crate::formats::{Edges, Fault};
 use crate::graph::Edge;
-use crate::graph::budget::even_share;
 use crate::graph::load::cut::cut;
-use crate::graph::load::source::Source;
 use crate::memory::{self, Bytes};
 
-const TEXT_PER_BATCH: u64 = 512 << 10;
+pub const TEXT_PER_BATCH: u64 = 512 << 10;
 
-/// Collective. Gives the tally of the whole file, and the number of edges in each batch.
-pub(super) fn read(
-    context: &Context,
-    source: &Source,
-    reader: &mut Reader,
-    held: &mut Edges,
-    progress: &mut Progress,
-) -> Result<(Tally, Vec<u64>)> {
-    let rank = context.rank();
-    let mut batch = Edges::new(held.weights.is_some(), even_share(context));
-    let mut lengths = Vec::new();
-    for holder in (0..context.size()).cycle() {
-        let edges_before = reader.tally().edges;
-        let step = match (rank, holder) {
-            (0, 0) => reader.advance(TEXT_PER_BATCH, held),
-            (0, _) => reader.advance(TEXT_PER_BATCH, &mut batch),
-            _ => Ok(false),
-        };
-        let mine = [
-            reader.tally().edges - edges_before,
-            batch.vertices.len() as u64,
-            u64::from(step == Ok(true)),
-        ];
-        let [length, vertices, more] = context.allreduce(mine, Ord::max)?;
-        let is_arriving = rank == holder && rank != 0;
-        let [edges, vertices] =
-            [length, vertices].map(|it| if is_arriving { it as usize } else { 0 });
+pub struct Dealing<'a> {
+    context: &'a Context,
+    pub group: Range<usize>,
+    /// On the reader, what it has read for another rank.
+    batch: Edges,
+    /// The edges, vertices, names and bytes of names on their way to the holder.
+    counts: [u64; 4],
+    /// The edges in each batch so far. Only the reader knows all.
+    lengths: Vec<u64>,
+    kept: usize,
+}
+
+impl<'a> Dealing<'a> {
+    /// `batch` is empty.
+    pub fn new(context: &'a Context, group: Range<usize>, batch: Edges) -> Self {
+        Self { context, group, batch, counts: [0; 4], lengths: Vec::new(), kept: 0 }
+    }
+
+    pub fn is_reader(&self) -> bool {
+        self.context.rank() == self.group.start
+    }
+
+    /// The rank that this round's batch is for.
+    fn holder(&self) -> usize {
+        self.group.start + self.lengths.len() % self.group.len()
+    }
+
+    /// Where the reader puts this round's batch.
+    pub fn room<'e>(&'e mut self, held: &'e mut Edges) -> &'e mut Edges {
+        if self.holder() == self.group.start { held } else { &mut self.batch }
+    }
+
+    /// Collective in the group. Tells the holder what is coming, for which it may lack the room.
+    pub fn announce(&mut self, held: &mut Edges) -> Result<Option<Fault>> {
+        let (context, holder) = (self.context, self.holder());
+        let Edges { ends, vertices, names, .. } = &self.batch;
+        self.counts =
+            [ends.len(), vertices.len(), names.ends.len(), names.bytes.len()].map(|it| it as u64);
+        match (self.is_reader(), context.rank() == holder) {
+            (true, false) => context.send(holder, Bytes::of(&self.counts))?,
+            (false, true) => context.receive(self.group.start, Bytes::of_mut(&mut self.counts))?,
+            _ => {}
+        }
+        let [edges, vertices, ..] =
+            self.counts.map(|it| if self.is_reader() { 0 } else { it as usize });
         let room = held.make_room(edges).and_then(|()| held.make_room_for_vertices(vertices));
-        let ready = step.and_then(|_| room.map_err(Fault::of_file));
-        context.agree(ready.map_err(|fault| source.blame(fault)))?;
-
-        hand_over(context, holder, &batch.ends, &mut held.ends, edges)?;
-        hand_over(context, holder, &batch.vertices, &mut held.vertices, vertices)?;
-        if let (Some(batch), Some(held)) = (&batch.weights, &mut held.weights) {
-            hand_over(context, holder, batch, held, edges)?;
-        }
-        batch.clear();
-        lengths.push(length);
-        if more == 0 {
-            break;
-        }
-        progress.show(
-            reader.tally().edges,
-            (&source.file).stream_position().unwrap_or(0),
-            source.size,
-        );
+        Ok(room.err().map(Fault::of_file))
     }
-    // Only rank 0 has read past the header.
-    Ok((context.allreduce::<[u64; 5]>(reader.tally().into(), Ord::max)?.into(), lengths))
+
+    /// Collective in the group. Ends the round, and drops the batch unless `all_is_well`.
+    pub fn hand_over(&mut self, held: &mut Edges, all_is_well: bool) -> Result<()> {
+        let [edges, vertices, names, name_bytes] = self.counts;
+        if all_is_well {
+            let batch = &self.batch;
+            self.pass(&batch.ends, &mut held.ends, edges)?;
+            self.pass(&batch.vertices, &mut held.vertices, vertices)?;
+            self.pass(&batch.names.ends, &mut held.names.ends, names)?;
+            self.pass(&batch.names.bytes, &mut held.names.bytes, name_bytes)?;
+            if let (Some(batch), Some(held)) = (&batch.weights, &mut held.weights) {
+                self.pass(batch, held, edges)?;
+            }
+        }
+        let kept = held.ends.len() - std::mem::replace(&mut self.kept, held.ends.len());
+        self.lengths.push(edges.max(kept as u64));
+        self.batch.clear();
+        Ok(())
+    }
+
+    fn pass<T: Pod>(&self, batch: &[T], held: &mut Vec<T>, count: u64) -> Result<()> {
+        if count == 0 {
+            Ok(())
+        } else if self.is_reader() {
+            self.context.send(self.holder(), Bytes::of(batch))
+        } else {
+            let start = held.len();
+            held.resize(start + count as usize, T::zeroed());
+            self.context.receive(self.group.start, Bytes::of_mut(&mut held[start..]))
+        }
+    }
+
+    /// Collective in the group. How the batches must move so that each rank has one stretch of the file.
+    fn moves(mut self) -> Result<Vec<Move>> {
+        let Range { start, end } = self.group;
+        if self.is_reader() {
+            self.context
+                .exchange((start + 1..end).map(|rank| (rank, Bytes::of(&self.lengths))), [])?;
+        } else {
+            self.context.receive(start, Bytes::of_mut(&mut self.lengths))?;
+        }
+        let in_job = |it: Move| Move { from: start + it.from, to: start + it.to, ..it };
+        Ok(moves(&self.lengths, end - start).into_iter().map(in_job).collect())
+    }
 }
 
-/// Only rank 0 has a `batch`, and only on the `holder` is anything `arriving`.
-fn hand_over<T: Pod>(
+/// Collective on all ranks. Turns the batches that are `held` into a contiguous share.
+pub fn into_share(
     context: &Context,
-    holder: usize,
-    batch: &[T],
-    held: &mut Vec<T>,
-    arriving: usize,
-) -> Result<()> {
-    if !batch.is_empty() {
-        context.send(holder, Bytes::of(batch))?;
-    } else if arriving > 0 {
-        let start = held.len();
-        held.resize(start + arriving, T::zeroed());
-        context.receive(0, Bytes::of_mut(&mut held[start..]))?;
-    }
-    Ok(())
-}
-
-/// Collective. Moves the batches of these `lengths` so that each rank has one stretch of the file.
-pub(super) fn into_shares(
-    context: &Context,
-    source: &Source,
+    dealing: Option<Dealing>,
     held: Vec<Edge>,
-    lengths: &[u64],
 ) -> Result<Vec<Edge>> {
-    let (rank, ranks) = (context.rank(), context.size());
-    if ranks == 1 {
-        return Ok(held);
-    }
-    let moves = moves(lengths, ranks);
+    let Some(moves) = dealing.map(Dealing::moves).transpose()? else {
+        return context.agree(Ok(held));
+    };
+    let rank = context.rank();
     let arrivals = || moves.iter().filter(|piece| piece.to == rank);
-    let share = memory::zeroed(arrivals().map(|piece| piece.edges).sum());
-    let mut share: Vec<Edge> = context.agree(share.map_err(|error| source.name_in(error)))?;
+    let mut share: Vec<Edge> =
+        context.agree(memory::zeroed(arrivals().map(|it| it.edges).sum()))?;
 
     let (mut unsent, mut unfilled) = (&held[..], &mut share[..]);
     let sends = moves.iter().filter(|piece| piece.from == rank);

@@ -1,46 +1,55 @@
-//! Loads a text file, whose syntax is the business of `formats`.
+//! Loads text, whose syntax is the business of `formats`.
+//!
+//! Every rank reads the header of the first part with an edge (`job`), and is given files of its
+//! own or a place in a group that shares one (`assignment`). A group cuts plain text into ranges of
+//! bytes (`stretch`); other text its first rank reads and deals out (`dealt`).
 
+mod assignment;
 mod dealt;
+mod job;
 mod progress;
-mod shares;
+mod rounds;
+mod stretch;
 
-use std::io::Seek;
-
+use super::parts::Parts;
 use super::source::Source;
 use crate::comm::Context;
 use crate::error::{Error, Result};
-use crate::formats::{self, Demands, Edges, Fault, Outcome, Reader, Text};
-use crate::graph::budget::{Need, even_share};
-use crate::stderr;
+use crate::formats::{Demands, Edges, Fault, Outcome};
+use crate::graph::budget::Need;
+use crate::graph::names::{Interning, NameDirectory};
 
+use job::Job;
 use progress::Progress;
 
 pub use progress::Reporter;
 
-/// All but the edges is the same on every rank.
+/// All but the edges and the names is the same on every rank.
 pub struct Share {
     pub edges: Edges,
+    pub names: Option<NameDirectory>,
     pub declared_vertices: Option<u64>,
     pub largest_id: u64,
     pub is_symmetric: bool,
 }
 
-/// Collective.
+/// Collective. `source` is the first of the parts.
 pub fn read_share(
     context: &Context,
-    source: &Source,
-    text: Text,
+    parts: &Parts,
+    source: Source,
     request: Demands,
     reporter: Option<Reporter>,
 ) -> Result<Share> {
     let reporter = reporter.filter(|_| context.rank() == 0);
-    let reading = Reading { context, source, text, request, reporter };
-    let start = reading.begin()?;
-    let second_reading = start.header().second_reading;
-    reading.finish(start).or_else(|first: Error| {
+    let request = Demands { is_part: parts.are_several(), ..request };
+    let job = Job::begin(context, parts, source.clone(), request)?;
+    let second_reading = job.header.second_reading;
+    finish(job, reporter).or_else(|first: Error| {
         let Some(meaning) = second_reading else { return Err(first) };
-        let again = Reading { request: Demands { is_second_reading: true, ..request }, ..reading };
-        again.begin().and_then(|start| again.finish(start)).map_err(|second| {
+        let again =
+            Job::begin(context, parts, source, Demands { is_second_reading: true, ..request });
+        again.and_then(|job| finish(job, reporter)).map_err(|second| {
             if second.to_string() == first.to_string() {
                 return first;
             }
@@ -49,61 +58,25 @@ pub fn read_share(
     })
 }
 
-struct Reading<'a> {
-    context: &'a Context,
-    source: &'a Source<'a>,
-    text: Text,
-    request: Demands,
-    reporter: Option<Reporter>,
-}
+/// Collective.
+fn finish(mut job: Job, reporter: Option<Reporter>) -> Result<Share> {
+    let (context, parts) = (job.context, job.parts);
+    let mut progress = Progress::new(parts.path, reporter);
+    let mut edges = Edges::new(job.header.has_weights, job.request.byte_limit);
+    let mut names = job.request.reads_names.then(|| Interning::new(context)).transpose()?;
+    let total = rounds::read(&mut job, &mut edges, names.as_mut(), &mut progress)?;
+    let names = names.map(|names| names.finish(&mut edges.ends)).transpose();
+    let names = names.map_err(|error| parts.name_in(error))?;
 
-impl<'a> Reading<'a> {
-    /// Collective. Every rank reads the header.
-    fn begin(&self) -> Result<Reader<'a>> {
-        let mut file = &self.source.file;
-        let rewound = file.rewind().map_err(Fault::from);
-        let start =
-            self.agree(rewound.and_then(|()| formats::begin(file, self.text, &self.request)))?;
-        let marks = (start.offset(), start.header().second_reading);
-        self.source.require_same(
-            self.context,
-            marks,
-            "the header is not the same on every rank",
-        )?;
-        Ok(start)
-    }
-
-    /// Collective.
-    fn finish(&self, mut start: Reader) -> Result<Share> {
-        let Self { context, source, request, .. } = *self;
-        let mut progress = Progress::new(source.path, self.reporter);
-        let mut edges = Edges::new(request.wants_weights, even_share(context));
-        let total = if self.text.plain_from.is_some() {
-            shares::read(context, source, &start, &mut edges, &mut progress)?
-        } else {
-            let (total, lengths) =
-                dealt::read(context, source, &mut start, &mut edges, &mut progress)?;
-            if !request.is_listed {
-                edges.ends = dealt::into_shares(context, source, edges.ends, &lengths)?;
-            }
-            total
-        };
-        let header = start.header();
-        let imbalance = context.sum(if header.checks_balance { edges.imbalance() } else { 0 })?;
-        let concluded = header.body.conclude(total, imbalance == 0).and_then(|outcome| {
-            outcome.mirror.map_or(Ok(()), |sign| edges.mirror(sign)).map_err(Fault::of_file)?;
-            Ok(outcome)
-        });
-        let Outcome { declared_vertices, is_symmetric, warnings, .. } = self.agree(concluded)?;
-        edges.shrink_to_fit();
-        Need::to_build(edges.ends.len()).require(context).map_err(|it| source.name_in(it))?;
-        for warning in warnings.into_iter().filter(|_| context.rank() == 0) {
-            stderr::print(format_args!("warning: {}", warning.in_file(source.path)));
-        }
-        Ok(Share { edges, declared_vertices, largest_id: total.largest_id, is_symmetric })
-    }
-
-    fn agree<T>(&self, outcome: std::result::Result<T, Fault>) -> Result<T> {
-        self.context.agree(outcome.map_err(|fault| self.source.blame(fault)))
-    }
+    let body = &job.header.body;
+    let is_balanced = body.needs_balance(total) && context.sum(edges.imbalance())? == 0;
+    let concluded = body.conclude(total, is_balanced).and_then(|outcome| {
+        outcome.mirror.map_or(Ok(()), |sign| edges.mirror(sign)).map_err(Fault::of_file)?;
+        Ok(outcome)
+    });
+    let Outcome { declared_vertices, is_symmetric, .. } =
+        context.agree(concluded.map_err(|fault| parts.blame_all(fault)))?;
+    edges.shrink_to_fit();
+    Need::to_build(edges.ends.len()).require(context).map_err(|it| parts.name_in(it))?;
+    Ok(Share { edges, names, declared_vertices, largest_id: total.largest_id, is_symmetric })
 }
