@@ -11,25 +11,35 @@ use super::thread_comm::Value;
 use crate::abi::pointers::{non_null, object, shared};
 use crate::error::{Result, ensure};
 use crate::graph::traversal::destinations::Scan;
+use crate::memory::prefetch_at;
 
-/// Along which edges a value travels.
+/// Along which edges a value travels. Its value is the number of rows.
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
-    Out,
-    Both,
+    Out = 1,
+    Both = 2,
 }
 
+/// Programs mostly go through their vertices in order, so this row is asked for in advance.
+const ROWS_AHEAD: u64 = 8;
+
 #[inline(always)]
-unsafe fn row<'a>(offsets: *mut u64, edges: *mut u64, vertex: u64) -> Result<&'a [u64]> {
-    // SAFETY: this file's contract; the vertex is owned, so it has a row.
+unsafe fn row<'a>(
+    offsets: *mut u64,
+    edges: *mut u64,
+    vertex: u64,
+    owned: u64,
+) -> Result<&'a [u64]> {
+    // SAFETY: this file's contract; there is an offset for each owned vertex, and one more.
     unsafe {
-        let [start, end] =
-            non_null("a degree list", offsets)?.add(vertex as usize).cast::<[u64; 2]>().read();
+        let offsets = non_null("a degree list", offsets)?;
+        let [start, end, later] = [vertex, vertex + 1, owned.min(vertex + ROWS_AHEAD)]
+            .map(|at| *offsets.add(at as usize) as usize);
+        prefetch_at(edges.wrapping_add(later).cast());
         if start >= end {
             return Ok(&[]);
         }
-        let edges = non_null("an edge list", edges)?;
-        Ok(std::slice::from_raw_parts(edges.add(start as usize), (end - start) as usize))
+        Ok(std::slice::from_raw_parts(non_null("an edge list", edges)?.add(start), end - start))
     }
 }
 
@@ -52,10 +62,11 @@ unsafe fn for_each_destination(
             let owner = owners.cast_const().wrapping_add(ghost as usize);
             (!is_owned, *select_unpredictable(is_owned, std::ptr::from_ref(this_rank), owner))
         };
-        let outgoing = row(g.out_degree_list, g.out_edges, vertex)?;
-        let incoming =
-            if reach == Reach::Both { row(g.in_degree_list, g.in_edges, vertex)? } else { &[] };
-        Scan { rank, ranks, owner_of }.for_each([outgoing, incoming], visit)
+        let row = |direction| match direction {
+            0 => row(g.out_degree_list, g.out_edges, vertex, owned),
+            _ => row(g.in_degree_list, g.in_edges, vertex, owned),
+        };
+        Scan { rank, ranks, owner_of }.for_each(reach as usize, row, visit)
     }
 }
 

@@ -9,6 +9,9 @@ use std::cell::RefCell;
 use crate::error::{Class, Error, Result};
 use crate::memory;
 
+/// Between two tests of whether every rank is found.
+const EDGES_PER_TEST: usize = 4;
+
 /// Finds a vertex's destinations among `ranks` ranks, of which this is `rank`.
 #[derive(Clone, Copy)]
 pub struct Scan<F> {
@@ -32,25 +35,33 @@ fn no_rank(ranks: usize) -> Error {
 }
 
 impl<F: Fn(u64) -> (bool, u64)> Scan<F> {
-    /// Shows `visit` each destination once. The work follows the rows, not the number of ranks.
+    /// Shows `visit` each destination once. `row` gives each of one or two `rows`, once it is needed.
+    /// The work follows the rows, not the number of ranks.
     #[inline(always)]
-    pub fn for_each(
+    pub fn for_each<'a>(
         self,
-        rows: [&[u64]; 2],
+        rows: usize,
+        row: impl Fn(usize) -> Result<&'a [u64]>,
         mut visit: impl FnMut(usize) -> Result<()>,
     ) -> Result<()> {
         if self.ranks > u64::BITS as usize {
+            let rows = [row(0)?, if rows > 1 { row(1)? } else { &[] }];
             return self.for_each_of_many(rows, &mut visit);
         }
         let all = u64::MAX >> (u64::BITS as usize - self.ranks);
         let (others, mut found) = (all ^ (1 << self.rank), 0u64);
-        for row in rows {
-            for &neighbor in row {
-                if found == others {
-                    break;
+        for row in (0..rows).map(row) {
+            let (row, mut at) = (row?, 0);
+            while at < row.len() && found != others {
+                // The last edge may come again, which spares a branch that nothing could predict.
+                for step in 0..EDGES_PER_TEST {
+                    let (is_ghost, owner) = (self.owner_of)(row[(at + step).min(row.len() - 1)]);
+                    found |= u64::from(is_ghost).wrapping_shl(owner as u32);
                 }
-                let (is_ghost, owner) = (self.owner_of)(neighbor);
-                found |= u64::from(is_ghost).wrapping_shl(owner as u32);
+                at += EDGES_PER_TEST;
+            }
+            if found == others {
+                break;
             }
         }
         if found > all {
@@ -112,10 +123,14 @@ mod tests {
             look_ups.set(look_ups.get() + 1);
             index.checked_sub(4).map_or((false, 1), |owner| (true, owner))
         };
-        Scan { rank: 1, ranks, owner_of }.for_each(rows, |rank| {
-            found.push(rank);
-            Ok(())
-        })?;
+        Scan { rank: 1, ranks, owner_of }.for_each(
+            2,
+            |at| Ok(rows[at]),
+            |rank| {
+                found.push(rank);
+                Ok(())
+            },
+        )?;
         found.sort_unstable();
         Ok((found, look_ups.get()))
     }
@@ -140,7 +155,8 @@ mod tests {
     fn a_scan_stops_at_the_last_rank_and_refuses_what_is_no_rank() {
         for ranks in [2, 16, 64, 65, 400] {
             let others: Vec<u64> = (4..ranks as u64 + 4).filter(|&index| index != 5).collect();
-            assert_eq!(scan(ranks, [&others.repeat(3), &others]).unwrap().1, ranks - 1);
+            let (_, look_ups) = scan(ranks, [&others.repeat(9), &others]).unwrap();
+            assert!(look_ups < ranks - 1 + EDGES_PER_TEST);
         }
         assert!(scan(16, [&[20], &[]]).is_err() && scan(400, [&[404], &[]]).is_err());
     }
