@@ -7,6 +7,13 @@ mod formats;
 #[path = "../src/formats/tests/ways.rs"]
 mod ways;
 
+/// All that the readers ask of the rest of the library. A fuzzer's address space has no cap.
+mod memory {
+    pub fn has_room_for(_bytes: usize) -> bool {
+        true
+    }
+}
+
 use std::io::Cursor;
 
 use formats::{Columns, Demands, Fault, Weights};

@@ -25,8 +25,11 @@ if(NOT GRAPHCOMM_SANITIZE)
 
   # The sanitizer also needs more address space than any cap.
   graphcomm_program(graph_capped SOURCES capped.c)
-  graphcomm_test(capped PROGRAM graph_capped RANKS 3 TRANSPORTS mixed ARGS 1500
+  graphcomm_test(capped PROGRAM graph_capped RANKS 3 TRANSPORTS mixed ARGS 1500 60000
     ENVIRONMENT GRAPHCOMM_NUM_THREADS=2)
-  graphcomm_test(capped_finely PROGRAM graph_capped RANKS 2 5 TRANSPORTS shared messages ARGS 100
+  graphcomm_test(capped_finely PROGRAM graph_capped RANKS 2 5 TRANSPORTS shared messages
+    ARGS 200 60000 ENVIRONMENT ${serial} TIMEOUT 900 LONG)
+  # Its arrays are larger than the address space that the library keeps free.
+  graphcomm_test(capped_large PROGRAM graph_capped RANKS 2 ARGS 12000 2000000
     ENVIRONMENT ${serial} TIMEOUT 900 LONG)
 endif()

@@ -1,4 +1,4 @@
-// usage: capped KIBIBYTES
+// usage: capped KIBIBYTES VERTICES
 // One rank's address space may grow by 0 bytes, then by that step, and so on until every call
 // works. At each cap a call either works or gives all ranks the same error.
 #include <graphcomm/graphcomm.h>
@@ -8,13 +8,13 @@
 
 #include "check.h"
 
-enum { VERTICES = 60000, EDGES = 3 * VERTICES, MOST_BYTES = 1 << 30 };
+enum { MOST_BYTES = 1 << 30 };
+enum { BINARY, TEXT, NAMES, ARRAYS, REPARTITION, KINDS };
 
-static const char *const kinds[] = {"binary file", "text file with sparse ids", "arrays",
-                                    "repartition"};
+static const char *const kinds[] = {"binary file", "sparse ids", "names", "arrays", "repartition"};
 static char paths[3][64];
-static uint64_t ends[2][EDGES];
-static int owners[VERTICES];
+static int n, m, *owners;
+static uint64_t *ends[2];
 
 static void write_files(void) {
   int job = getpid();
@@ -23,14 +23,14 @@ static void write_files(void) {
     snprintf(paths[i], sizeof paths[i], "capped-%d.%s", job,
              (const char *[]){"bin", "txt", "out"}[i]);
   rng_t rng = rng_seeded(1);
-  for (int e = 0; e < EDGES; e++) {
-    ends[0][e] = e % VERTICES;
-    ends[1][e] = rng_below(&rng, VERTICES);
+  for (int e = 0; e < m; e++) {
+    ends[0][e] = e % n;
+    ends[1][e] = rng_below(&rng, n);
   }
   if (check_rank() == 0) {
     FILE *binary = fopen(paths[0], "wb"), *text = fopen(paths[1], "w");
     REQUIRE(binary && text);
-    for (int e = 0; e < EDGES; e++) {
+    for (int e = 0; e < m; e++) {
       fwrite((uint32_t[]){ends[0][e], ends[1][e]}, sizeof(uint32_t), 2, binary);
       fprintf(text, "%llu %llu 0.5\n", ends[0][e] * 1000003ULL, ends[1][e] * 1000003ULL);
     }
@@ -50,15 +50,15 @@ static rlim_t address_space_in_use(void) {
 // The last rank brings all the edges.
 static int create(graphcomm_graph **graph) {
   const graphcomm_edges edges = {
-      check_rank() == check_size() - 1 ? EDGES : 0, ends[0], ends[1], NULL, 0, NULL};
+      check_rank() == check_size() - 1 ? m : 0, ends[0], ends[1], NULL, 0, NULL};
   return graphcomm_graph_create(MPI_COMM_WORLD, &edges, GRAPHCOMM_GRAPH_IN_EDGES, graph);
 }
 
 static int build(int kind, const graphcomm_graph *old, graphcomm_graph **graph) {
-  if (kind < 2)
-    return graphcomm_graph_load(MPI_COMM_WORLD, paths[kind], kind ? GRAPHCOMM_GRAPH_WEIGHTS : 0,
-                                graph);
-  if (kind == 2) return create(graph);
+  const unsigned options[] = {0, GRAPHCOMM_GRAPH_WEIGHTS, GRAPHCOMM_GRAPH_NAMES};
+  if (kind <= NAMES)
+    return graphcomm_graph_load(MPI_COMM_WORLD, paths[kind != BINARY], options[kind], graph);
+  if (kind == ARRAYS) return create(graph);
   const int status = graphcomm_graph_repartition(old, owners, graph);
   return status ? status : graphcomm_graph_write(*graph, paths[2], MPI_UINT64_T, (*graph)->id);
 }
@@ -81,7 +81,7 @@ static bool works_under_cap(int kind, int culprit, rlim_t more, const graphcomm_
   REQUIRE(CHECK_CONTAINS(mine, first));
   if (status) CHECK_CONTAINS(mine, "memory");
   if (graph) {
-    CHECK(graph->n == VERTICES && graph->m == EDGES);
+    CHECK(graph->n == n && graph->m == m);
     CHECK_OK(graphcomm_graph_free(&graph));
   }
   return status == MPI_SUCCESS;
@@ -91,8 +91,12 @@ int main(int argc, char **argv) {
   // Every large block is then mapped anew, and none fits into what an earlier round has left.
   mallopt(M_MMAP_THRESHOLD, 64 << 10);
   MPI_Init(&argc, &argv);
-  REQUIRE(argc == 2);
+  REQUIRE(argc == 3);
   const rlim_t step = strtoull(argv[1], NULL, 10) << 10;
+  n = (int)strtol(argv[2], NULL, 10), m = 3 * n;
+  owners = calloc(n, sizeof *owners);
+  for (int end = 0; end < 2; end++) ends[end] = calloc(m, sizeof(uint64_t));
+  REQUIRE(owners && ends[0] && ends[1]);
   write_files();
   // The communicator is set up, but no thread has been started.
   const graphcomm_edges none = {0};
@@ -105,8 +109,8 @@ int main(int argc, char **argv) {
   CHECK_OK(graphcomm_graph_free(&old));
   setenv("GRAPHCOMM_NUM_THREADS", threads, 1);
 
-  for (int kind = 0; kind < 4; kind++) {
-    if (kind == 3) REQUIRE(create(&old) == MPI_SUCCESS);
+  for (int kind = 0; kind < KINDS; kind++) {
+    if (kind == REPARTITION) REQUIRE(create(&old) == MPI_SUCCESS);
     for (int v = 0; old && v < old->n_owned; v++) owners[v] = (int)(old->id[v] % check_size());
     for (int culprit = 0; culprit < check_size(); culprit += check_size() - 1) {
       rlim_t more = 0;
@@ -116,5 +120,6 @@ int main(int argc, char **argv) {
   }
   CHECK_OK(graphcomm_graph_free(&old));
   for (int i = 0; i < 3 && check_rank() == 0; i++) remove(paths[i]);
+  free(owners), free(ends[0]), free(ends[1]);
   return check_finish();
 }

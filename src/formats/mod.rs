@@ -1,7 +1,7 @@
 //! Reads graphs and partitions from text.
 //!
 //! `choose` tells text from binary, `begin` reads a file from its header on, and `share` reads one
-//! range of its bytes. Nothing here uses MPI or the rest of the crate, so the fuzz targets include
+//! range of its bytes. It uses no MPI, and one function of `memory`, so the fuzz targets include
 //! it as it is. Each group of modules below uses only the groups after it.
 
 pub mod binary;

@@ -8,7 +8,7 @@ use crate::abi::pointers::{array, count, shared};
 use crate::comm::Context;
 use crate::error::{Class, Result, ensure};
 use crate::graph::build::{EdgeSupply, Input, Options};
-use crate::graph::write::{Printer, append_float, print_float, print_integer};
+use crate::graph::write::{Printer, append_float, print_float};
 use crate::graph::{Merge, Tidying};
 use crate::memory::{self, Bytes};
 use crate::mpi::{Datatype, Elements, Kind};
@@ -74,17 +74,17 @@ pub(super) fn packed<'a>(
 pub(super) fn printer(datatype: &Datatype) -> Result<Printer> {
     let primitive = datatype.primitive()?.filter(|it| it.datatype.size == datatype.size);
     Ok(match (primitive.map(|it| it.kind), datatype.size) {
-        (Some(Kind::Signed), 1) => print_integer::<i8>,
-        (Some(Kind::Signed), 2) => print_integer::<i16>,
-        (Some(Kind::Signed), 4) => print_integer::<i32>,
-        (Some(Kind::Signed), 8) => print_integer::<i64>,
-        (Some(Kind::Unsigned), 1) => print_integer::<u8>,
-        (Some(Kind::Unsigned), 2) => print_integer::<u16>,
-        (Some(Kind::Unsigned), 4) => print_integer::<u32>,
-        (Some(Kind::Unsigned), 8) => print_integer::<u64>,
-        (Some(Kind::Real), 4) => print_float::<f32>,
-        (Some(Kind::Real), 8) => print_float::<f64>,
-        (Some(Kind::LongDouble), _) => print_long_double,
+        (Some(Kind::Signed), 1) => Printer::integer::<i8>(),
+        (Some(Kind::Signed), 2) => Printer::integer::<i16>(),
+        (Some(Kind::Signed), 4) => Printer::integer::<i32>(),
+        (Some(Kind::Signed), 8) => Printer::integer::<i64>(),
+        (Some(Kind::Unsigned), 1) => Printer::integer::<u8>(),
+        (Some(Kind::Unsigned), 2) => Printer::integer::<u16>(),
+        (Some(Kind::Unsigned), 4) => Printer::integer::<u32>(),
+        (Some(Kind::Unsigned), 8) => Printer::integer::<u64>(),
+        (Some(Kind::Real), 4) => Printer::new(print_float::<f32>),
+        (Some(Kind::Real), 8) => Printer::new(print_float::<f64>),
+        (Some(Kind::LongDouble), _) => Printer::new(print_long_double),
         _ => {
             return Err(
                 Class::Type.because("the datatype is not one integer or floating-point number")

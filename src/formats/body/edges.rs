@@ -2,6 +2,7 @@
 
 use super::names::NameList;
 use crate::formats::error::Cause;
+use crate::memory::has_room_for;
 
 /// Edges of a number not known beforehand. Room that is never filled is never touched.
 #[derive(Debug, PartialEq)]
@@ -142,6 +143,7 @@ fn grow<T>(items: &mut Vec<T>, more: usize, most: usize, what: &str) -> Result<(
     let (len, needed) = (items.len(), items.len() + more);
     // Under a cap on the address space, a doubling may fail where the items would still fit.
     let mut sizes = [needed.max(2 * len), needed + len / 8].into_iter().map(|size| size.min(most));
-    let grown = sizes.any(|size| size >= needed && items.try_reserve_exact(size - len).is_ok());
+    let fits = |size: usize| size >= needed && has_room_for((size - len) * size_of::<T>());
+    let grown = sizes.any(|size| fits(size) && items.try_reserve_exact(size - len).is_ok());
     grown.then_some(()).ok_or_else(|| format!("out of memory after {len} {what} on one rank"))
 }

@@ -25,12 +25,37 @@ const LINES_PER_WRITE: usize = 1 << 14;
 /// Of an id, a number and their separators.
 const LONGEST_LINE: usize = 88;
 
-/// Appends the number that these bytes hold.
-pub type Printer = fn(&[u8], &mut Vec<u8>);
+/// Turns numbers of one type into text.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    /// Appends the number that these bytes hold.
+    append: fn(&[u8], &mut Vec<u8>),
+    /// The characters of all these numbers, where that is known without printing them.
+    measure: Option<fn(&[u8]) -> u64>,
+}
 
-pub fn print_integer<T: bytemuck::Pod + itoa::Integer>(bytes: &[u8], text: &mut Vec<u8>) {
-    let value: T = bytemuck::pod_read_unaligned(bytes);
-    text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+impl Printer {
+    pub fn new(append: fn(&[u8], &mut Vec<u8>)) -> Self {
+        Self { append, measure: None }
+    }
+
+    pub fn integer<T: bytemuck::Pod + itoa::Integer + Into<i128>>() -> Self {
+        let append = |bytes: &[u8], text: &mut Vec<u8>| {
+            let value: T = bytemuck::pod_read_unaligned(bytes);
+            text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+        };
+        let measure = |bytes: &[u8]| {
+            let values = bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>);
+            let characters = |it: i128| digits(it.unsigned_abs() as u64) + u64::from(it < 0);
+            values.map(|value| characters(value.into())).sum()
+        };
+        Self { append, measure: Some(measure) }
+    }
+}
+
+#[inline]
+fn digits(number: u64) -> u64 {
+    number.checked_ilog10().map_or(1, |log| u64::from(log) + 1)
 }
 
 /// With the fewest digits that read back exactly.
@@ -90,13 +115,17 @@ pub fn write(
     let named_values = named_values.transpose()?;
     let style = Style::of(path);
     let header_row = if context.rank() == 0 { style.header_row(names.is_some()) } else { b"" };
-    let print = |part: usize, text: &mut Vec<u8>| {
+    let lines_of = |part: usize| -> Result<_> {
         let lines = part * LINES_PER_WRITE..ids.len().min((part + 1) * LINES_PER_WRITE);
         let mut numbers = memory::with_capacity(lines.len() * values.width)?;
         bytes[lines.start * values.width..lines.end * values.width].append_to(&mut numbers);
+        Ok((if part == 0 { header_row } else { b"" }, lines, numbers))
+    };
+    let print = |part: usize, text: &mut Vec<u8>| {
+        let (header_row, lines, numbers) = lines_of(part)?;
         text.clear();
         memory::reserve(text, lines.len() * LONGEST_LINE)?;
-        text.extend_from_slice(if part == 0 { header_row } else { b"" });
+        text.extend_from_slice(header_row);
         for (at, value) in lines.zip(numbers.chunks_exact(values.width)) {
             match &names {
                 Some(names) => style.append_name(names.get(at as u64), text)?,
@@ -105,14 +134,24 @@ pub fn write(
             text.push(style.separator());
             match &named_values {
                 Some(named) => style.append_name(named.name_of(value), text)?,
-                None => (values.print)(value, text),
+                None => (values.print.append)(value, text),
             }
             text.push(b'\n');
         }
         Ok(())
     };
+    // The sooner every rank knows where its text goes, the sooner the disk can start.
+    let measure = |text: &mut Vec<u8>, part| match values.print.measure {
+        Some(measure) if names.is_none() => {
+            let (header_row, lines, numbers) = lines_of(part)?;
+            let ids_and_separators: u64 = ids[lines].iter().map(|&id| digits(id) + 2).sum();
+            Ok(header_row.len() as u64 + ids_and_separators + measure(&numbers))
+        }
+        _ => print(part, text).map(|()| text.len() as u64),
+    };
     let parts = ids.len().div_ceil(LINES_PER_WRITE).max(usize::from(!header_row.is_empty()));
-    shared_file::write(context, threads, path, parts, print, close)
+    let lengths = context.agree(threads.map_with(0..parts, measure))?;
+    shared_file::write(context, threads, path, &lengths, print, close)
 }
 
 /// The distinct ids among some values, ascending, and their names.

@@ -14,7 +14,7 @@ use rustix::fs::{Advice, fadvise};
 
 use super::draft::Draft;
 use crate::comm::Context;
-use crate::error::{Class, Error, Result};
+use crate::error::{Class, Error, Result, ensure};
 use crate::graph::Threads;
 use crate::graph::distribute::shuffle::{shuffle, starts};
 use crate::memory;
@@ -22,19 +22,17 @@ use crate::memory;
 /// A multiple of any page, and Lustre's default stripe.
 const BLOCK: u64 = 1 << 20;
 
-/// Collective. This rank's text has `parts` parts, and `print` puts one of them in place of a
-/// buffer's content. It is asked for each part more than once, which costs less than the memory for
-/// all the text. Afterwards `path` holds the whole text or, after a failure, what it held before.
+/// Collective. This rank's text has parts of these `lengths`, and `print` puts one of them in place
+/// of a buffer's content, so that the text is never held whole. Afterwards `path` holds all ranks'
+/// text or, after a failure, what it held before.
 pub fn write(
     context: &Context,
     threads: &Threads,
     path: &Path,
-    parts: usize,
+    lengths: &[u64],
     print: impl Fn(usize, &mut Vec<u8>) -> Result<()> + Sync,
     close: fn(File) -> io::Result<()>,
 ) -> Result<()> {
-    let measure = |text: &mut Vec<u8>, part| print(part, text).map(|()| text.len() as u64);
-    let lengths = context.agree(threads.map_with(0..parts, measure))?;
     let shares = context.allgather(lengths.iter().sum::<u64>())?;
     let first: u64 = shares[..context.rank()].iter().sum();
     let end = first + shares[context.rank()];
@@ -53,10 +51,15 @@ pub fn write(
     let draft = Draft::new(context, path, failed)?;
     let fill = || {
         let file = File::options().write(true).open(&draft.path).map_err(failed)?;
-        threads.map_with(starts(&lengths).enumerate(), |text, (part, start)| {
+        threads.map_with(starts(lengths).enumerate(), |text, (part, start)| {
             let (start, stop) = (first + start, first + start + lengths[part]);
             if stop > head_end {
                 print(part, text)?;
+                ensure!(
+                    text.len() as u64 == lengths[part],
+                    Intern,
+                    "the values changed while they were written"
+                );
                 let from = start.max(head_end);
                 file.write_all_at(&text[(from - start) as usize..], from).map_err(failed)?;
                 start_writeback(&file, from - from % BLOCK, stop - stop % BLOCK);

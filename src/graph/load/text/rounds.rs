@@ -6,10 +6,11 @@ use super::dealt::{self, Dealing, TEXT_PER_BATCH};
 use super::job::Job;
 use super::progress::Progress;
 use super::stretch::Stretch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{Edges, Fault, Tally};
 use crate::graph::distribute::redistribute::round_len;
 use crate::graph::names::Interning;
+use crate::memory;
 
 const BYTES_PER_ROUND: u64 = 8 << 20;
 /// Names travel after each round, which therefore has about as many edges as one of the build.
@@ -68,6 +69,25 @@ fn begin(job: &mut Job, assignment: &Assignment) -> Result<Stretch> {
     })
 }
 
+/// Runs a `step` over about so many `bytes` of text. The readers take the room for names for
+/// granted, and a decoder may use up the headroom.
+fn within_memory(
+    edges: &mut Edges,
+    bytes: u64,
+    has_names: bool,
+    step: impl FnOnce(&mut Edges) -> std::result::Result<bool, Fault>,
+) -> std::result::Result<bool, Fault> {
+    const LONGEST_OVERSHOOT: usize = 2 << 20;
+    let fault = |error: Error| Fault::of_file(error.to_string());
+    if has_names {
+        let bytes = bytes as usize + LONGEST_OVERSHOOT;
+        memory::reserve_exact(&mut edges.names.bytes, bytes).map_err(fault)?;
+        memory::reserve_exact(&mut edges.names.ends, bytes / 2).map_err(fault)?;
+    }
+    let is_busy = step(edges)?;
+    memory::require_headroom().map(|()| is_busy).map_err(fault)
+}
+
 struct Rounds<'a, 'c, 'n> {
     stretch: &'a mut Stretch,
     dealing: Option<Dealing<'c>>,
@@ -98,7 +118,9 @@ impl Rounds<'_, '_, '_> {
                     Some(dealing) => dealing.room(edges),
                     None => edges,
                 };
-                let step = stretch.advance(job, bytes, room);
+                let step = within_memory(room, bytes, names.is_some(), |room| {
+                    stretch.advance(job, bytes, room)
+                });
                 (is_busy, fault) = (step == Ok(true), step.err());
             }
             if let Some(dealing) = dealing {
