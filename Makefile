@@ -48,7 +48,7 @@ C_FOLDERS := $(wildcard adapters apps bench c_tests cmake examples include src)
 mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
   $(if $(filter mpich,$(1)),libmpich-dev mpich)
 BUILD_PACKAGES := cmake g++ libclang-dev pkg-config
-ADAPTER_PACKAGES := gfortran default-jdk-headless libpetsc-real-dev
+ADAPTER_PACKAGES := gfortran default-jdk-headless libpetsc-real-dev libptscotch-dev
 TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev zlib1g-dev clang libomp-dev git
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 LONG_PACKAGES := iproute2 libpetsc64-real-dev lintian valgrind

@@ -60,6 +60,8 @@ static unsigned graph_options(const options *it) {
     return direction | GRAPHCOMM_GRAPH_WEIGHTS;
   case WCC:
     return 0;
+  case LOUVAIN:
+    return GRAPHCOMM_GRAPH_UNDIRECTED | GRAPHCOMM_GRAPH_WEIGHTS_IF_ANY | simple;
   default:
     return direction | GRAPHCOMM_GRAPH_IN_EDGES | simple;
   }
@@ -88,7 +90,8 @@ static void *allocate_values(const graphcomm_graph *g) {
   return values;
 }
 
-static int call_kernel(const options *it, const graphcomm_graph *g, void *values) {
+static int call_kernel(const options *it, const graphcomm_graph *g, void *values,
+                       double *modularity) {
   switch (it->kernel) {
   case BFS:
     return graphcomm_bfs(g, it->source, values);
@@ -100,6 +103,8 @@ static int call_kernel(const options *it, const graphcomm_graph *g, void *values
     return graphcomm_wcc(g, values);
   case CDLP:
     return graphcomm_cdlp(g, it->iterations, values);
+  case LOUVAIN:
+    return graphcomm_louvain(g, 1, values, modularity);
   default:
     return graphcomm_lcc(g, values);
   }
@@ -107,7 +112,7 @@ static int call_kernel(const options *it, const graphcomm_graph *g, void *values
 
 static MPI_Datatype type_of_values(kernel which) {
   if (which == BFS) return MPI_INT64_T;
-  return which == WCC || which == CDLP ? MPI_UINT64_T : MPI_DOUBLE;
+  return which == WCC || which == CDLP || which == LOUVAIN ? MPI_UINT64_T : MPI_DOUBLE;
 }
 
 // The last error without the name of the call, which means nothing to the command's user.
@@ -136,10 +141,12 @@ static void run(const options *it) {
   fflush(stdout);
 
   void *values = allocate_values(g);
-  int status = call_kernel(it, g, values);
+  double modularity = 0;
+  int status = call_kernel(it, g, values, &modularity);
   exit_if(status, "%s: %s", it->input, last_cause());
   seconds = lap();
   if (rank == 0) printf("%s: %.4f s\n", it->name, seconds);
+  if (rank == 0 && it->kernel == LOUVAIN) printf("modularity: %.4f\n", modularity);
   fflush(stdout);
 
   status = graphcomm_graph_write(g, it->output, type_of_values(it->kernel), values);

@@ -11,8 +11,8 @@
 const char usage[] =
     "Usage: mpirun -n RANKS graphcomm-analytics KERNEL INPUT OUTPUT [options]\n"
     "\n"
-    "Runs a kernel of the LDBC Graphalytics benchmark on the graph in INPUT, and writes\n"
-    "a line \"id value\" for each vertex to OUTPUT. Every rank must reach both paths.\n"
+    "Runs a kernel on the graph in INPUT, and writes a line \"id value\" for each vertex\n"
+    "to OUTPUT. Every rank must reach both paths.\n"
     "\n"
     "  bfs       edges on a shortest path from the source, or 9223372036854775807\n"
     "  sssp      weight of a lightest path from the source, or infinity\n"
@@ -20,6 +20,7 @@ const char usage[] =
     "  wcc       least id in the weakly connected component\n"
     "  cdlp      community, by label propagation\n"
     "  lcc       local clustering coefficient\n"
+    "  louvain   community, by the Louvain method; edges go both ways\n"
     "\n"
     "  --undirected    each edge of INPUT goes both ways\n"
     "  --source ID     where bfs and sssp start; they need it\n"
@@ -32,7 +33,8 @@ const char usage[] =
     "INPUT is an edge list, Graphalytics's NAME.e, or any other file that graphcomm reads.\n"
     "Loops are ignored, and a repeated edge counts once, with its least weight.\n";
 
-static const char *const names[KERNELS] = {"bfs", "sssp", "pagerank", "wcc", "cdlp", "lcc"};
+static const char *const names[KERNELS] = {"bfs",  "sssp", "pagerank", "wcc",
+                                           "cdlp", "lcc",  "louvain"};
 
 // Keeps the first mistake.
 #define REFUSE(it, ...)                                                                            \
@@ -123,7 +125,8 @@ options parse_options(char **argv) {
   }
   while (it.name && it.kernel < KERNELS && strcmp(it.name, names[it.kernel]) != 0) it.kernel++;
   if (it.kernel == KERNELS)
-    REFUSE(&it, "there is no kernel '%s'; choose bfs, sssp, pagerank, wcc, cdlp or lcc", it.name);
+    REFUSE(&it, "there is no kernel '%s'; choose bfs, sssp, pagerank, wcc, cdlp, lcc or louvain",
+           it.name);
   if (!it.output) REFUSE(&it, "expected KERNEL INPUT OUTPUT");
   if (!it.mistake[0]) apply_values(&it, value);
   return it;

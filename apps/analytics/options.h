@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { BFS, SSSP, PAGERANK, WCC, CDLP, LCC, KERNELS } kernel;
+typedef enum { BFS, SSSP, PAGERANK, WCC, CDLP, LCC, LOUVAIN, KERNELS } kernel;
 
 typedef struct {
   kernel kernel;

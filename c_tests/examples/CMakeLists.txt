@@ -11,6 +11,11 @@ graphcomm_test(neighbors PROGRAM example_neighbors RANKS 3)
 graphcomm_test(two_sided PROGRAM example_two_sided RANKS 3
   PRINTS "^rank 0 serves: vertex 1 to rank 1, vertex 2 to rank 2, vertex 9 to rank 2 $")
 
+# Two triangles and a bridge.
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/triangles.txt" "1 2\n2 3\n3 1\n3 4\n4 5\n5 6\n6 4\n")
+graphcomm_test(communities PROGRAM example_communities RANKS 3 ARGS triangles.txt communities.txt
+  PRINTS "^2 communities, modularity 0.3571 $")
+
 # The edges 0->1, 2->3, 3->4 and 4->2. Vertices 2 to 4 come to share nearly all the rank.
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/tiny.el" "0 1\n2 3\n3 4\n4 2\n")
 graphcomm_test(halo PROGRAM example_halo RANKS 2 ARGS tiny.el

@@ -84,3 +84,22 @@ Input read_input(const std::string &path) {
   }
   return input;
 }
+
+void on_every_count(const std::function<void(MPI_Comm comm, int ranks)> &body) {
+  for (int split = 0; split <= check_size() / 2; split++) {
+    MPI_Comm comm;
+    MPI_Comm_split(MPI_COMM_WORLD, check_rank() < split, 0, &comm);
+    body(comm, check_rank() < split ? split : check_size() - split);
+    MPI_Comm_free(&comm);
+  }
+}
+
+void refused(int status, int expected, const char *cause) {
+  check_case("%s", cause);
+  CHECK_EQ(status, expected);
+  CHECK_CONTAINS(graphcomm_last_error(), cause);
+  const uint64_t mine = std::hash<std::string>()(graphcomm_last_error());
+  uint64_t common;
+  MPI_Allreduce(&mine, &common, 1, MPI_UINT64_T, MPI_BAND, MPI_COMM_WORLD);
+  CHECK_EQ(common, mine);
+}

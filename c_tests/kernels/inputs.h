@@ -38,12 +38,21 @@ Input read_input(const std::string &path);
 // The graph has the input's weights if the options have GRAPHCOMM_GRAPH_WEIGHTS.
 graphcomm_graph *create(MPI_Comm comm, const Input &input, unsigned options);
 
+// Runs `body` on both parts of each split of the ranks, so that one launch serves every count.
+void on_every_count(const std::function<void(MPI_Comm comm, int ranks)> &body);
+// Collective. The call has failed with this class, and with one text on all ranks.
+void refused(int status, int expected, const char *cause);
+
 // Makes an input's graph with the given options.
 typedef std::function<graphcomm_graph *(unsigned)> Maker;
 
 // `is_bare` leaves out every option that a kernel can do without.
 void check_kernels(const std::string &name, const Input &input, bool undirected, bool is_bare,
                    const Maker &make);
+void check_building_blocks(MPI_Comm comm, const Input &input, int variant, const Maker &make);
+void check_merging_in_advance(MPI_Comm comm, bool undirected);
+void check_louvain(MPI_Comm comm, const Input &input, int variant);
+void check_planted_communities(MPI_Comm comm, uint64_t groups, bool weighted);
 void check_bad_input();
 
 #endif

@@ -22,21 +22,23 @@ void check_shape(MPI_Comm comm, Shape shape, uint64_t scale, int variant) {
   rng_t rng = rng_seeded(100 * ranks + shape);
   const Input input = make_input(shape, scale, variant & 1, &rng);
   const std::string name = "shape " + std::to_string(shape) + " on " + std::to_string(ranks);
-  check_kernels(name, input, variant & 2, variant % 3 == 0, [&](unsigned options) {
+  const Maker make = [&](unsigned options) {
     graphcomm_graph *g = create(comm, input, options);
     return variant % 5 == 0 ? scatter(g) : g;
-  });
+  };
+  check_kernels(name, input, variant & 2, variant % 3 == 0, make);
+  check_case("building blocks on %s", name.c_str());
+  check_building_blocks(comm, input, variant, make);
+  check_case("louvain on %s", name.c_str());
+  if (scale == 1 ? variant % 3 == 1 : shape == GRID) check_louvain(comm, input, variant);
 }
 
-// On both parts of each split of the ranks, so that one launch serves every count.
 void check_seeded_graphs() {
-  for (int split = 0; split <= check_size() / 2; split++) {
-    MPI_Comm comm;
-    MPI_Comm_split(MPI_COMM_WORLD, check_rank() < split, 0, &comm);
-    const int ranks = check_rank() < split ? split : check_size() - split;
+  on_every_count([](MPI_Comm comm, int ranks) {
     for (int shape = 0; shape < SHAPES; shape++) check_shape(comm, (Shape)shape, 1, ranks + shape);
-    MPI_Comm_free(&comm);
-  }
+    if (ranks == 2 || ranks == 7) check_planted_communities(comm, 34, ranks % 2);
+    if (ranks == 5) check_merging_in_advance(comm, true);
+  });
   check_bad_input();
 }
 
@@ -47,6 +49,8 @@ void check_large_graphs() {
   const int other = check_rank() == 0 ? 0 : 2;
   check_shape(comm, SKEWED, 200, 1 + other);
   check_shape(comm, GRID, 200, 6 - other);
+  check_planted_communities(comm, 200, other);
+  check_merging_in_advance(comm, false);
   MPI_Comm_free(&comm);
 }
 

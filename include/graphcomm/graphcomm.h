@@ -13,6 +13,7 @@
 #include "generated/neighbors.h"
 #include "generated/two_sided.h"
 #include "nbc.h"
+#include "partition.h"
 
 /* The datatype of values that are ids: graphcomm_graph_write writes their names. */
 #define GRAPHCOMM_VERTEX_ID (graphcomm_vertex_id_type())

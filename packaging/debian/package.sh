@@ -138,8 +138,12 @@ plain_names() (
 write_control_files() {
   local file required=() suggests='' architecture depends size followers
   for file in "${binaries[@]}"; do
-    # Few users want PETSc, and it is large.
-    if [[ ${file##*/} == *petsc* ]]; then suggests=libpetsc-real-dev; else required+=("$file"); fi
+    # Few users want PETSc or PT-Scotch, and they are large.
+    case ${file##*/} in
+    *petsc*) suggests+=${suggests:+, }libpetsc-real-dev ;;
+    *scotch*) suggests+=${suggests:+, }libptscotch-dev ;;
+    *) required+=("$file") ;;
+    esac
     if [[ ${file##*/} =~ ^(lib.*)\.so\.([0-9]+)$ ]]; then
       echo "${BASH_REMATCH[1]} ${BASH_REMATCH[2]} $package (>= ${version%-*})"
     fi

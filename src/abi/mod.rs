@@ -11,6 +11,7 @@ pub mod halo;
 mod kernels;
 mod library;
 pub mod neighbors;
+mod partition;
 mod pmpi;
 pub mod pointers;
 pub mod program;

@@ -135,19 +135,9 @@ impl Graph {
             Ok((places, distinct.into_ids(), memory::zeroed(ids.len() * width)?))
         };
         let (places, distinct, mut values) = context.agree(list())?;
-        let answers = match &self.directory {
-            None => self.ask_owners(owned, width, &distinct, |_, id| self.homes.of(id))?,
-            Some(directory) => {
-                let (inquiry, mut asked) =
-                    Inquiry::send(context, &distinct, |_, id| self.homes.of(id))?;
-                let owners =
-                    positions(&directory.lookup, &directory.ids, &mut asked).and_then(|()| {
-                        memory::collect(asked.iter().map(|&at| directory.owners[at as usize]))
-                    });
-                let owners = inquiry.answer(owners, 1)?;
-                self.ask_owners(owned, width, &distinct, |at, _| owners[at] as usize)?
-            }
-        };
+        let owners = self.owners_away_from_home(&distinct)?;
+        let owner_of = |at, id| self.owner_among(owners.as_deref(), at, id);
+        let answers = self.ask_owners(owned, width, &distinct, owner_of)?;
         pick(
             Bytes::of(&answers),
             width,
@@ -164,6 +154,40 @@ impl Graph {
             .agree(memory::collect(bytes.chunks_exact(size_of::<T>()).map(pod_read_unaligned)))
     }
 
+    /// Collective. The owner of each id, which must be a vertex.
+    pub fn owners(&self, ids: &[u64]) -> Result<impl Iterator<Item = usize>> {
+        let mut distinct = Distinct::default();
+        let places = self.context.agree(distinct.positions(ids))?;
+        let distinct = distinct.into_ids();
+        let owners = self.owners_away_from_home(&distinct)?;
+        if owners.is_none() {
+            // A home is known without asking, but not whether it has the vertex.
+            self.ask_owners(<&Bytes>::default(), 0, &distinct, |_, id| self.homes.of(id))?;
+        }
+        let owner_of = move |at: usize| self.owner_among(owners.as_deref(), at, distinct[at]);
+        Ok(places.into_iter().map(move |place| owner_of(place as usize)))
+    }
+
+    /// Collective. The owner of each id, or nothing if every vertex is owned at its home.
+    pub(super) fn owners_away_from_home(&self, ids: &[u64]) -> Result<Option<Vec<u32>>> {
+        let Some(directory) = &self.directory else { return Ok(None) };
+        let (inquiry, mut asked) = Inquiry::send(&self.context, ids, |_, id| self.homes.of(id))?;
+        let owners = positions(&directory.lookup, &directory.ids, &mut asked)
+            .and_then(|()| memory::collect(asked.iter().map(|&at| directory.owners[at as usize])));
+        inquiry.answer(owners, 1).map(Some)
+    }
+
+    /// The owner of the id at this position, given [`Self::owners_away_from_home`].
+    #[inline(always)]
+    pub(super) fn owner_among(&self, owners: Option<&[u32]>, at: usize, id: u64) -> usize {
+        owners.map_or_else(|| self.homes.of(id), |owners| owners[at] as usize)
+    }
+
+    /// Replaces each id with its local index. This rank must own them all.
+    pub(super) fn find_owned(&self, ids: &mut [u64]) -> Result<()> {
+        positions(&self.owned_lookup, self.owned_ids(), ids)
+    }
+
     /// Collective. [`Self::fetch`] from owners that are known.
     pub(super) fn ask_owners(
         &self,
@@ -173,7 +197,7 @@ impl Graph {
         owner_of: impl Fn(usize, u64) -> usize,
     ) -> Result<Vec<u8>> {
         let (inquiry, mut asked) = Inquiry::send(&self.context, ids, owner_of)?;
-        let answers = positions(&self.owned_lookup, self.owned_ids(), &mut asked).and_then(|()| {
+        let answers = self.find_owned(&mut asked).and_then(|()| {
             let mut answers = memory::zeroed(asked.len() * width)?;
             pick(
                 owned,

@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::requirements::find_source;
 use super::{Exchange, fill};
 use crate::error::Result;
-use crate::graph::rows::tasks::{row_ranges, with_parts};
+use crate::graph::rows::tasks::row_ranges;
 use crate::graph::{Adjacency, Graph, Incoming, Threads};
-use crate::memory::{self, as_atomics};
+use crate::memory::{self, as_atomics, prefetch};
 use crate::mpi::ScalarOp;
 
 /// A frontier with fewer edges on this rank is done before the pool has woken up.
@@ -33,21 +33,28 @@ pub fn bfs(
     };
     let mut prepare = || {
         fill(threads, depth, |_| i64::MAX)?;
-        // Behind a frontier, an exchange needs room for every owned vertex.
-        let queue = || memory::zeroed(2 * graph.n_owned);
-        let (seen, reached) =
-            (memory::zeroed(graph.ids.len())?, memory::zeroed(graph.ghost_owners.len())?);
-        Ok((queue()?, Search { graph, threads, seen, reached, next: queue()?, outcome: Ok(()) }))
+        let queue = || memory::with_capacity(graph.n_owned);
+        let search = Search {
+            graph,
+            threads,
+            seen: memory::zeroed(graph.ids.len())?,
+            next: queue()?,
+            reached: memory::with_capacity(graph.ghost_owners.len())?,
+            arrived: memory::zeroed(graph.n_owned)?,
+            outcome: Ok(()),
+        };
+        Ok((queue()?, search))
     };
     let (mut frontier, mut search) = exchange.agree(prepare())?;
     if let Some(root) = root {
-        (frontier[0], search.seen[root]) = (root as i64, 1);
+        frontier.push(root as u32);
+        search.seen[root] = 1;
     }
-    let (mut len, mut unseen_edges) = (usize::from(root.is_some()), graph.edges as f64);
+    let mut unseen_edges = graph.edges as f64;
 
     for level in 0.. {
         let mut my_edges = 0;
-        for &v in &frontier[..len] {
+        for &v in &frontier {
             depth[v as usize] = level;
             my_edges += graph.outgoing.degree(v as usize);
         }
@@ -57,50 +64,52 @@ pub fn bfs(
         }
         unseen_edges -= edges;
         let is_large = edges > unseen_edges / 15.0 && edges > graph.vertices as f64 / 4.0;
-        len = match incoming.filter(|_| is_large) {
+        match incoming.filter(|_| is_large) {
             Some(incoming) => search.step_bottom_up(exchange, incoming)?,
-            None => search.step_top_down(exchange, &frontier[..len], my_edges)?,
-        };
+            None => search.step_top_down(exchange, &frontier, my_edges)?,
+        }
+        frontier.clear();
         std::mem::swap(&mut frontier, &mut search.next);
     }
     Ok(())
 }
 
-/// Each step puts the next frontier into `next`, and gives its length.
+/// Each step puts the next frontier into `next`.
 struct Search<'a> {
     graph: &'a Graph,
     threads: &'a Threads,
     /// By local index.
     seen: Vec<u8>,
-    /// Room for the ghosts that one step sees.
+    next: Vec<u32>,
+    /// The ghosts that one step sees, and room for the owned vertices that other ranks' steps see.
     reached: Vec<i64>,
-    next: Vec<i64>,
+    arrived: Vec<i64>,
     /// A failure on this rank, which the others learn of after the step.
     outcome: Result<()>,
 }
 
 impl Search<'_> {
+    #[inline(never)]
     fn step_top_down(
         &mut self,
         exchange: &mut Exchange,
-        frontier: &[i64],
+        frontier: &[u32],
         edges: usize,
-    ) -> Result<usize> {
+    ) -> Result<()> {
         let (n, rows, seen) =
             (self.graph.n_owned, &self.graph.outgoing, as_atomics(&mut self.seen));
-        let (next, reached) = (&mut self.next[..], &mut self.reached[..]);
-        let (mut len, mut n_reached) = (0, 0);
-        let mut note = |u: u32| {
-            if (u as usize) < n {
-                next[len] = u.into();
-                len += 1;
-            } else {
-                reached[n_reached] = i64::from(u) - n as i64;
-                n_reached += 1;
-            }
+        let (mut next, reached) = (std::mem::take(&mut self.next), &mut self.reached);
+        let mut note = |u: u32| match (u as usize).checked_sub(n) {
+            None => next.push(u),
+            Some(ghost) => reached.push(ghost as i64),
         };
         if self.threads.count() == 1 || edges < LEAST_EDGES_FOR_THREADS {
-            frontier.iter().for_each(|&v| claim::<false>(rows.row(v as usize), seen, &mut note));
+            for (i, &v) in frontier.iter().enumerate() {
+                if let Some(&soon) = frontier.get(i + 8) {
+                    prefetch(&rows.edges, rows.offsets[soon as usize] as usize);
+                }
+                claim::<false>(rows.row(v as usize), seen, &mut note);
+            }
         } else {
             let tasks = frontier.chunks(frontier.len().div_ceil(16 * self.threads.count()));
             let claimed = self.threads.map(tasks, |vertices| {
@@ -113,30 +122,38 @@ impl Search<'_> {
             });
             self.outcome = claimed.map(|lists| lists.into_iter().flatten().for_each(note));
         }
-        let (reached, room) = (&mut reached[..n_reached], &mut next[len..]);
-        Ok(len + exchange.reduce_listed(ScalarOp::Max, &mut self.seen, reached, room)?)
+        let len =
+            exchange.reduce_listed(ScalarOp::Max, &mut self.seen, reached, &mut self.arrived)?;
+        reached.clear();
+        next.extend(self.arrived[..len].iter().map(|&v| v as u32));
+        self.next = next;
+        Ok(())
     }
 
-    fn step_bottom_up(&mut self, exchange: &mut Exchange, rows: &Adjacency<u32>) -> Result<usize> {
+    fn step_bottom_up(&mut self, exchange: &mut Exchange, rows: &Adjacency<u32>) -> Result<()> {
         exchange.update(&mut self.seen)?;
-        let (seen, ranges) = (&self.seen[..], row_ranges(&rows.offsets));
-        let found = self.threads.map(with_parts(&ranges, &mut self.next), |(range, room)| {
-            let mut len = 0;
-            for (v, _) in range.clone().zip(&seen[range.clone()]).filter(|(_, seen)| **seen == 0) {
-                if rows.row(v).iter().any(|&u| seen[u as usize] != 0) {
-                    room[len] = v as i64;
-                    len += 1;
-                }
+        let seen = &self.seen[..];
+        let found = self.threads.map(row_ranges(&rows.offsets), |range| {
+            // Listing the unseen vertices first lets their rows be fetched ahead.
+            let (mut vertices, mut len) = (vec![0; range.len()], 0);
+            for (v, &is_seen) in range.clone().zip(&seen[range]) {
+                vertices[len] = v as u32;
+                len += usize::from(is_seen == 0);
             }
-            Ok(range.start..range.start + len)
-        })?;
-        let mut len = 0;
-        for part in found {
-            self.next.copy_within(part.clone(), len);
-            len += part.len();
-        }
-        self.next[..len].iter().for_each(|&v| self.seen[v as usize] = 1);
-        Ok(len)
+            let mut kept = 0;
+            for i in 0..len {
+                let ahead = vertices[(i + 8).min(len - 1)] as usize;
+                prefetch(&rows.edges, rows.offsets[ahead] as usize);
+                vertices[kept] = vertices[i];
+                kept += usize::from(
+                    rows.row(vertices[i] as usize).iter().any(|&u| seen[u as usize] != 0),
+                );
+            }
+            memory::collect(vertices[..kept].iter().copied())
+        });
+        self.outcome = found.map(|lists| lists.iter().for_each(|list| self.next.extend(list)));
+        self.next.iter().for_each(|&v| self.seen[v as usize] = 1);
+        Ok(())
     }
 }
 

@@ -79,6 +79,7 @@ struct Round<'a> {
 
 impl Round<'_> {
     /// At first all labels differ, so in an undirected graph the least one wins.
+    #[inline(never)]
     fn take_least(&self, rows: &Adjacency<u32>, range: Range<usize>, new: &mut [u64]) -> usize {
         let (labels, mut changed_edges) = (self.labels, 0);
         for ((row, new), &own) in rows.rows(range.clone()).zip(new).zip(&labels[range]) {
@@ -88,6 +89,7 @@ impl Round<'_> {
         changed_edges
     }
 
+    #[inline(never)]
     fn take_commonest(
         &self,
         counter: &mut Counter,
@@ -124,8 +126,8 @@ impl Tally {
 
 #[derive(Default)]
 struct Counter {
-    /// The neighbours' labels that differ from the vertex's own.
-    others: Vec<u64>,
+    /// The neighbours' labels.
+    seen: Vec<u64>,
     table: Vec<Tally>,
 }
 
@@ -136,19 +138,19 @@ impl Counter {
     #[inline(always)]
     fn commonest(&mut self, own: u64, rows: [&[u32]; 2], labels: &[u64]) -> Result<u64> {
         let degree = rows[0].len() + rows[1].len();
-        let (others, mut len) = (memory::scratch(&mut self.others, degree)?, 0);
-        for row in rows {
-            for &u in row {
-                let label = labels[u as usize];
-                others[len] = label;
-                len += usize::from(label != own);
-            }
-        }
+        let seen = memory::scratch(&mut self.seen, degree)?;
+        let (of_out, of_in) = seen.split_at_mut(rows[0].len());
+        let same = look_up(rows[0], labels, own, of_out) + look_up(rows[1], labels, own, of_in);
         // Most vertices soon share their label with most neighbours, which then need no counting.
-        if len == 0 || degree > 2 * len {
+        if same == degree || 2 * same > degree {
             return Ok(own);
         }
-        let (others, mut best) = (&others[..len], Tally { label: own, count: degree - len }.key());
+        let mut len = 0;
+        for i in 0..degree {
+            seen[len] = seen[i];
+            len += usize::from(seen[i] != own);
+        }
+        let (others, mut best) = (&seen[..len], Tally { label: own, count: same }.key());
         if len > Self::FEW {
             best = best.max(count_in_table(others, &mut self.table)?);
         } else {
@@ -159,6 +161,18 @@ impl Counter {
         }
         Ok(!(best as u64))
     }
+}
+
+/// Fills `seen` with the labels of a row, and counts those that equal `own`. No address depends on
+/// a label, so the processor can wait for many of them at once.
+#[inline(always)]
+fn look_up(row: &[u32], labels: &[u64], own: u64, seen: &mut [u64]) -> usize {
+    let mut same = 0;
+    for (label, &u) in seen.iter_mut().zip(row) {
+        *label = labels[u as usize];
+        same += usize::from(*label == own);
+    }
+    same
 }
 
 /// The greatest key among the labels' tallies.

@@ -8,7 +8,7 @@ use crate::comm::Context;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::halo::{Lists, Operation, Plan, Starts};
-use crate::memory;
+use crate::memory::{self, Bytes};
 use crate::mpi::{Elements, ElementsMut, Scalar, ScalarOp};
 use crate::reduction::Reduction;
 
@@ -83,6 +83,31 @@ impl<'a> Exchange<'a> {
         owned: &mut [T],
     ) -> Result<()> {
         self.run(Some(op), ghosts, owned, None).map(drop)
+    }
+
+    /// Updates only the ghosts of the listed owned vertices. Lists the ghosts that this writes in
+    /// `written`, which has room for all and counts them from 0, and gives their number.
+    pub fn update_listed<T: Scalar>(
+        &mut self,
+        values: &mut [T],
+        listed: &mut [i64],
+        written: &mut [i64],
+    ) -> Result<usize> {
+        let (owned, ghosts) = values.split_at_mut(self.plan.n_owned);
+        self.run(None, owned, ghosts, Some([listed, written]))
+    }
+
+    /// Adds `values[i]` to the item of `owned` that the owner of `ids[i]` has for it.
+    pub fn push_sums(
+        &self,
+        graph: &Graph,
+        ids: &[u64],
+        values: &[f64],
+        owned: &mut [f64],
+    ) -> Result<()> {
+        let sum = Reduction::new(ScalarOp::Sum.op()?, &f64::datatype()?)?;
+        let pushed = graph.push(&sum, size_of::<f64>(), ids, Bytes::of(values))?;
+        pushed.fold_into(&self.context.comm, &sum, Bytes::of_mut(owned))
     }
 
     /// Reduces only the listed ghosts, which count from 0. Lists the owned vertices that this

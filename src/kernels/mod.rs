@@ -15,6 +15,7 @@ mod cdlp;
 #[allow(unsafe_code)]
 mod exchange;
 mod lcc;
+mod louvain;
 mod pagerank;
 mod requirements;
 mod sssp;
@@ -24,6 +25,7 @@ pub use bfs::bfs;
 pub use cdlp::cdlp;
 pub use exchange::Exchange;
 pub use lcc::lcc;
+pub use louvain::louvain;
 pub use pagerank::{Iteration, pagerank};
 pub use sssp::sssp;
 pub use wcc::wcc;

@@ -42,18 +42,31 @@ pub fn pagerank(
     // What every vertex gets in this iteration. The first pass only sets the equal ranks.
     let mut base = None;
     for iteration in 0..=most {
-        let pass = Pass { outgoing, incoming, shares: &shares, damping };
+        let measures_change = tolerance > 0.0 && iteration > 0;
         let tasks = with_parts(&ranges, rank).zip(with_parts(&ranges, &mut next_shares));
         let sums = threads.map(tasks, |((range, ranks), (_, next))| {
-            Ok(match (base, out_weights.as_deref()) {
-                (None, weights) => pass.start(range, 1.0 / n, weights, ranks, next),
-                (Some(base), None) => pass.unweighted(range, base, ranks, next),
-                (Some(base), Some(weights)) => pass.weighted(range, base, weights, ranks, next),
-            })
+            match base {
+                None => next.fill(1.0 / n),
+                Some(base) => collect(incoming, range.clone(), &shares, base, damping, next),
+            }
+            let changes = ranks.iter().zip(&*next).map(|(old, new)| (new - old).abs());
+            let change = if measures_change { changes.sum() } else { 0.0 };
+            // The next pass needs only the shares, so ranks that nobody looks at are not written.
+            if tolerance > 0.0 || iteration == most {
+                ranks.copy_from_slice(next);
+            }
+            let in_sinks = match &out_weights {
+                Some(weights) => share_out(next, weights[range].iter().copied()),
+                None => share_out(
+                    next,
+                    outgoing.spans(range).map(|it| (it.end - it.start) as i64 as f64),
+                ),
+            };
+            Ok([in_sinks, change])
         });
         let total = |sums: Vec<[f64; 2]>| [0, 1].map(|i| sums.iter().map(|it| it[i]).sum());
         let [in_sinks, change] = exchange.sum_outcomes(sums.map(total))?;
-        if iteration == most || (base.is_some() && change < tolerance) {
+        if iteration == most || (measures_change && change < tolerance) {
             break;
         }
         std::mem::swap(&mut shares, &mut next_shares);
@@ -83,81 +96,43 @@ fn out_weights(graph: &Graph, rows: &SimpleRows) -> Result<Option<Vec<f64>>> {
     Ok(Some(sums))
 }
 
-/// One pass over the rows. Each method sets the ranks and the next shares of a range of vertices,
-/// and gives the rank in its sinks and the sum of its changes.
-struct Pass<'a> {
-    outgoing: &'a Adjacency<u32>,
-    incoming: &'a Adjacency<u32>,
-    /// For each local index, its rank over the number or the weight of its out-edges.
-    shares: &'a [f64],
+/// The new ranks of a range of vertices. `shares` has, for each local index, its rank over the
+/// number or the weight of its out-edges.
+#[inline(never)]
+fn collect(
+    incoming: &Adjacency<u32>,
+    range: Range<usize>,
+    shares: &[f64],
+    base: f64,
     damping: f64,
-}
-
-impl Pass<'_> {
-    fn start(
-        &self,
-        range: Range<usize>,
-        rank: f64,
-        out_weights: Option<&[f64]>,
-        ranks: &mut [f64],
-        next: &mut [f64],
-    ) -> [f64; 2] {
-        ranks.fill(rank);
-        let out = |v| out_weights.map_or_else(|| self.outgoing.degree(v) as f64, |all| all[v]);
-        store(range.map(|v| (rank, out(v))), ranks, next)
-    }
-
-    fn unweighted(
-        &self,
-        range: Range<usize>,
-        base: f64,
-        ranks: &mut [f64],
-        next: &mut [f64],
-    ) -> [f64; 2] {
-        let (shares, damping) = (self.shares, self.damping);
-        let rows = self.incoming.rows(range.clone()).zip(self.outgoing.spans(range));
-        let results = rows.map(|(row, out)| {
-            // Two sums, so that an addition need not wait for the one before.
-            let (pairs, last) = row.as_chunks();
-            let (mut even, mut odd) = (last.first().map_or(0.0, |&u| shares[u as usize]), 0.0);
-            for &[u, w] in pairs {
-                even += shares[u as usize];
-                odd += shares[w as usize];
-            }
-            (base + damping * (even + odd), (out.end - out.start) as i64 as f64)
-        });
-        store(results, ranks, next)
-    }
-
-    fn weighted(
-        &self,
-        range: Range<usize>,
-        base: f64,
-        out_weights: &[f64],
-        ranks: &mut [f64],
-        next: &mut [f64],
-    ) -> [f64; 2] {
-        let weights = self.incoming.weights.as_deref().unwrap_or_default();
-        let results = range.map(|v| {
-            let edges = self.incoming.row(v).iter().zip(&weights[self.incoming.span(v)]);
-            let sum: f64 = edges.map(|(&u, weight)| weight * self.shares[u as usize]).sum();
-            (base + self.damping * sum, out_weights[v])
-        });
-        store(results, ranks, next)
-    }
-}
-
-/// `results` has each vertex's new rank, and what that is divided by among its out-edges.
-#[inline(always)]
-fn store(
-    results: impl Iterator<Item = (f64, f64)>,
     ranks: &mut [f64],
-    next: &mut [f64],
-) -> [f64; 2] {
-    let (mut in_sinks, mut change) = (0.0, 0.0);
-    for (((new, out), rank), share) in results.zip(ranks).zip(next) {
-        change += (new - std::mem::replace(rank, new)).abs();
-        if out > 0.0 { *share = new / out } else { in_sinks += new }
+) {
+    let (edges, share) = (&incoming.edges[..], |u: u32| shares[u as usize]);
+    let rows = incoming.spans(range).zip(ranks);
+    if let Some(weights) = &incoming.weights {
+        for (span, rank) in rows {
+            let terms = edges[span.clone()].iter().zip(&weights[span]);
+            *rank = base + damping * terms.map(|(&u, weight)| weight * share(u)).sum::<f64>();
+        }
+        return;
     }
-    [in_sinks, change]
+    for (span, rank) in rows {
+        // In fours, so that most additions need not wait for the one before.
+        let (mut rest, mut sum) = (&edges[span], 0.0);
+        while let [a, b, c, d, later @ ..] = rest {
+            sum += (share(*a) + share(*b)) + (share(*c) + share(*d));
+            rest = later;
+        }
+        *rank = base + damping * rest.iter().fold(sum, |sum, &u| sum + share(u));
+    }
+}
+
+/// Divides each rank by the number or the weight of its out-edges, and gives the rank in the sinks.
+#[inline(never)]
+fn share_out(ranks: &mut [f64], divisors: impl Iterator<Item = f64>) -> f64 {
+    let mut in_sinks = 0.0;
+    for (rank, divisor) in ranks.iter_mut().zip(divisors) {
+        if divisor > 0.0 { *rank /= divisor } else { in_sinks += *rank }
+    }
+    in_sinks
 }

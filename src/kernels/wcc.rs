@@ -80,8 +80,13 @@ fn find_pieces(
     let forest = as_atomics(&mut parents);
     threads.map(row_ranges(&rows.offsets), |range| {
         for (v, row) in range.clone().zip(rows.rows(range)) {
-            for &u in row.iter().filter(|&&u| joins(v, u as usize)) {
-                unite(forest, v as u32, u, is_shared);
+            // Most edges find their ends under one parent already.
+            let mut above = forest[v].load(Relaxed);
+            for &u in row {
+                if forest[u as usize].load(Relaxed) != above && joins(v, u as usize) {
+                    unite(forest, v as u32, u, is_shared);
+                    above = forest[v].load(Relaxed);
+                }
             }
         }
         Ok(())

@@ -28,6 +28,12 @@ expect "20 10 10 30 50" "$@" cdlp --iterations 1
 expect "0.5 0.5 0.3333 0 0" "$@" lcc
 grep -q '^load: .* 5 vertices, 5 directed edges$' log
 
+# Two triangles and a bridge. Each has 3 of the 7 edges, and half of their ends: 6/7 - 1/2.
+printf '1 2\n2 3\n3 1\n3 4\n4 5\n5 6\n6 4\n' >triangles.txt
+"$@" louvain triangles.txt out >log
+grep -qx 'modularity: 0.3571' log
+printf '1 1\n2 1\n3 1\n4 4\n5 4\n6 4\n' | cmp - out
+
 # A refusal names its cause once, and leaves both files alone.
 refuses() {
   cause=$1

@@ -219,6 +219,48 @@ int graphcomm_graph_write(const struct graphcomm_graph *graph,
                           const void *owned);
 
 /**
+ * Collective, and the reverse of `graphcomm_graph_fetch`. The owner of `ids[i]` sets its entry of
+ * `owned` to `entry op values[i]`, in rank order and then in the caller's. `op` is built-in, a
+ * user's, or `MPI_REPLACE`. A rank's values for one id are combined before they travel. An unknown
+ * id is an error on all ranks, and `owned` then stays as it was.
+ *
+ * # Safety
+ * `ids` and `values` have `n` entries, and `owned` has `n_owned`. They may overlap.
+ */
+int graphcomm_graph_push(const struct graphcomm_graph *graph,
+                         MPI_Datatype datatype,
+                         MPI_Op op,
+                         int64_t n,
+                         const uint64_t *ids,
+                         const void *values,
+                         void *owned);
+
+/**
+ * Collective. `owner[i]` becomes the rank that owns `ids[i]`: any vertices, repeats too. An
+ * unknown id is an error on all ranks, and `owner` then stays as it was.
+ *
+ * # Safety
+ * `ids` and `owner` have `n` entries.
+ */
+int graphcomm_graph_owners(const struct graphcomm_graph *graph,
+                           int64_t n,
+                           const uint64_t *ids,
+                           int *owner);
+
+/**
+ * Collective. Makes a graph with a vertex for each label, whose id is that label. Every entry of a
+ * row adds its weight, or 1, to the edge between the labels of its ends. So the edges within a
+ * label become one loop, in which an undirected edge counts twice. The new graph is undirected or
+ * has in-edges if `graph` is or has. A failure is the same on all ranks, and leaves `*coarse` null.
+ *
+ * # Safety
+ * `label` has `n_owned` entries, and no other thread uses the graph's plan.
+ */
+int graphcomm_graph_contract(const struct graphcomm_graph *graph,
+                             const uint64_t *label,
+                             struct graphcomm_graph **coarse);
+
+/**
  * Collective. `graphcomm_graph_load` with a choice of columns, the same on every rank. If
  * `columns` or all its fields are null, `GRAPHCOMM_COLUMNS` or the header row chooses.
  *

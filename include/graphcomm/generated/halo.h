@@ -153,6 +153,21 @@ int graphcomm_halo_reduce_changed_begin(struct graphcomm_halo *halo,
 int graphcomm_halo_end(struct graphcomm_halo *halo, graphcomm_halo_request request);
 
 /**
+ * Collective. As `graphcomm_halo_create`, for elements with any 64-bit ids, in any order: ghost i
+ * mirrors the element whose id is `ghost_ids[i]`. An id that is owned twice, or a ghost's that no
+ * rank owns, fails the call on all ranks.
+ *
+ * # Safety
+ * `owned_ids` has `n_owned` entries, and `ghost_ids` has `n_ghost`.
+ */
+int graphcomm_halo_create_ids(MPI_Comm comm,
+                              int64_t n_owned,
+                              const uint64_t *owned_ids,
+                              int64_t n_ghost,
+                              const uint64_t *ghost_ids,
+                              struct graphcomm_halo **halo);
+
+/**
  * Collective. Updates only the ghosts of the `n` distinct owned elements in `list`.
  *
  * Lists the ghosts that it writes in `arrived`, which has room for all ghosts, and counts them in

@@ -75,6 +75,20 @@ int graphcomm_pagerank(const graphcomm_graph *graph,
                        int iterations,
                        double *rank);
 
+/**
+ * Collective. Finds communities of high modularity in an undirected graph, by the Louvain method.
+ * Each is connected, and `community[v]` becomes the least id in that of owned vertex v. A
+ * `resolution` of 1 gives the usual modularity, and a higher one smaller communities. It uses the
+ * graph's weights, if it has them. `modularity` may be null.
+ *
+ * # Safety
+ * `community` has room for `n_owned` values, and no other thread uses the graph's plan.
+ */
+int graphcomm_louvain(const graphcomm_graph *graph,
+                      double resolution,
+                      uint64_t *community,
+                      double *modularity);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -5,6 +5,7 @@
 
 /// cbindgen:ignore
 mod arguments;
+mod by_id;
 /// cbindgen:ignore
 mod handle;
 pub(super) mod structs;

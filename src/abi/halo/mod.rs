@@ -2,6 +2,7 @@
 
 mod arguments;
 pub(crate) mod handles;
+mod ids;
 mod listed;
 mod runs;
 

@@ -147,3 +147,29 @@ pub unsafe extern "C" fn graphcomm_pagerank(
     // SAFETY: `run` asks for what this function does.
     unsafe { run("graphcomm_pagerank", graph, iteration, ("rank", rank), kernels::pagerank) }
 }
+
+/// Collective. Finds communities of high modularity in an undirected graph, by the Louvain method.
+/// Each is connected, and `community[v]` becomes the least id in that of owned vertex v. A
+/// `resolution` of 1 gives the usual modularity, and a higher one smaller communities. It uses the
+/// graph's weights, if it has them. `modularity` may be null.
+///
+/// # Safety
+/// `community` has room for `n_owned` values, and no other thread uses the graph's plan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn graphcomm_louvain(
+    graph: *const graphcomm_graph,
+    resolution: f64,
+    community: *mut u64,
+    modularity: *mut f64,
+) -> c_int {
+    let kernel = |graph: &_, exchange: &mut Exchange, threads: &_, (), values: &mut _| {
+        let found = kernels::louvain(graph, exchange, threads, resolution, values)?;
+        // SAFETY: `modularity` is null or has room for one value.
+        if let Ok(modularity) = unsafe { pointers::output("modularity", modularity) } {
+            modularity.write(found);
+        }
+        Ok(())
+    };
+    // SAFETY: `run` asks for what this function does.
+    unsafe { run("graphcomm_louvain", graph, Ok(()), ("community", community), kernel) }
+}

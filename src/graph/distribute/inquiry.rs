@@ -52,6 +52,23 @@ impl<'a> Inquiry<'a> {
         Ok((Self { context, sent, received, places }, arrived))
     }
 
+    /// Collective. Sends `width` bytes after each question, and gives those of the questions that
+    /// arrived.
+    pub fn follow_with(&self, items: &[u8], width: usize) -> Result<Vec<u8>> {
+        let sent: Vec<_> = self.sent.iter().map(|count| count * width as u64).collect();
+        let room = || {
+            let mut order = memory::zeroed::<usize>(self.places.len())?;
+            self.places.iter().enumerate().for_each(|(at, &place)| order[place as usize] = at);
+            let mut grouped = memory::zeroed::<u8>(order.len() * width)?;
+            pick(Bytes::of(items), width, order.into_iter(), Bytes::of_mut(&mut grouped));
+            Ok((grouped, memory::zeroed(self.received.iter().sum::<u64>() as usize * width)?))
+        };
+        let (grouped, mut arrived) = self.context.agree(room())?;
+        let grouped = if self.places.is_empty() { items } else { &grouped };
+        trade_runs(self.context, runs(grouped, &sent), &mut arrived)?;
+        Ok(arrived)
+    }
+
     /// Collective. Takes `width` items for each question that arrived, and gives as many for each
     /// that this rank sent.
     pub fn answer<A: Pod>(&self, answers: Result<Vec<A>>, width: usize) -> Result<Vec<A>> {

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::memory::{self, prefetch};
 
 const BATCH: usize = 1 << 10;
@@ -34,6 +34,24 @@ impl Distinct {
             }
         }
         Ok(())
+    }
+
+    /// [`Self::replace`] for ids that stay, of which fewer than 2^32 differ.
+    pub fn positions(&mut self, ids: &[u64]) -> Result<Vec<u32>> {
+        let (mut positions, mut batch) = (memory::with_capacity(ids.len())?, [0; BATCH]);
+        for ids in ids.chunks(BATCH) {
+            let batch = &mut batch[..ids.len()];
+            batch.copy_from_slice(ids);
+            self.replace(batch)?;
+            positions.extend(batch.iter().map(|&position| position as u32));
+        }
+        let fits = u32::try_from(self.ids.len()).is_ok();
+        ensure!(fits, Count, "a rank names 2^32 different ids or more: use more ranks");
+        Ok(positions)
+    }
+
+    pub fn ids(&self) -> &[u64] {
+        &self.ids
     }
 
     pub fn into_ids(self) -> Vec<u64> {

@@ -29,6 +29,11 @@ impl<Index> Adjacency<Index> {
         &self.edges[self.span(vertex)]
     }
 
+    #[inline(always)]
+    pub fn weights_of(&self, vertex: usize) -> Option<&[f64]> {
+        self.weights.as_ref().map(|all| &all[self.span(vertex)])
+    }
+
     /// [`Self::span`] for each of a range of vertices, with fewer checks of bounds.
     #[inline(always)]
     pub fn spans(&self, vertices: Range<usize>) -> impl Iterator<Item = Range<usize>> {

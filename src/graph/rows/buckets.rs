@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::counting_sort::counts_to_starts;
+use super::exact_sum::exact_sum;
 use crate::error::Result;
 use crate::graph::threads::close_gaps;
 use crate::graph::{Adjacency, Threads};
@@ -79,7 +80,10 @@ impl Packing {
 #[derive(Clone, Copy)]
 pub enum Merge {
     Min,
+    /// In ascending order.
     Sum,
+    /// Rounded once, so that some of the weights may be added in advance.
+    ExactSum,
 }
 
 /// The default keeps every edge, and their order within a row.
@@ -283,6 +287,7 @@ impl Merge {
         match (self, weights) {
             (_, [only]) => *only,
             (Self::Min, all) => all.iter().copied().min_by(f64::total_cmp).unwrap_or_default(),
+            (Self::ExactSum, all) => exact_sum(all),
             (Self::Sum, all) => {
                 all.sort_unstable_by(f64::total_cmp);
                 all.iter().sum()

@@ -52,10 +52,18 @@ impl<S> Default for Scratch<S> {
 impl<S: Default> Scratch<S> {
     /// The memory is as the last task that succeeded has left it.
     pub fn with<R>(&self, work: impl FnOnce(&mut S) -> Result<R>) -> Result<R> {
-        let mut memory = self.0.lock().pop().unwrap_or_default();
+        let mut memory = self.take();
         let result = work(&mut memory)?;
-        self.0.lock().push(memory);
+        self.give(memory);
         Ok(result)
+    }
+
+    pub fn take(&self) -> S {
+        self.0.lock().pop().unwrap_or_default()
+    }
+
+    pub fn give(&self, memory: S) {
+        self.0.lock().push(memory);
     }
 }
 

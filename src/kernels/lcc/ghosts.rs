@@ -60,14 +60,16 @@ fn wanted_lists(
     if at_place.is_empty() {
         return Ok((offsets, Vec::new(), Vec::new()));
     }
-    let is_wanted = |&v: &usize| owned.parts(v).later_ghosts > 0;
-    (0..graph.n_owned).filter(is_wanted).for_each(|v| offsets[v] = owned.parts(v).earlier.into());
+    let boundary = owned.boundary.iter().map(|&v| v as usize);
+    let wanted = boundary.filter(|&v| owned.parts(v).later_ghosts > 0);
+    wanted.clone().for_each(|v| offsets[v] = owned.parts(v).earlier.into());
     counts_to_starts(&mut offsets, 0);
     let (len, lists) = (offsets[graph.n_owned] as usize, &owned.lists);
     let mut ids = memory::zeroed(len)?;
     let ranges = row_ranges(&offsets);
     let spans = edge_ranges(&offsets, &ranges);
-    threads.map(ranges.iter().zip(with_parts(&spans, &mut ids)), |(range, (span, ids))| {
+    let tasks = ranges.iter().zip(with_parts(&spans, &mut ids));
+    threads.map(tasks.filter(|(_, (span, _))| !span.is_empty()), |(range, (span, ids))| {
         for v in range.clone().filter(|&v| offsets[v] < offsets[v + 1]) {
             let [earlier, _] = owned.spans(v);
             for (id, &place) in
@@ -81,7 +83,7 @@ fn wanted_lists(
     let mut ways = Vec::new();
     if !lists.ways.is_empty() {
         memory::reserve_exact(&mut ways, len)?;
-        for [earlier, _] in (0..graph.n_owned).filter(is_wanted).map(|v| owned.spans(v)) {
+        for [earlier, _] in wanted.map(|v| owned.spans(v)) {
             ways.extend_from_slice(&lists.ways[earlier]);
         }
     }
@@ -118,7 +120,7 @@ fn later_than_ghosts(
     at_place: &[u32],
 ) -> Result<Lists<'static>> {
     let (n, lists) = (graph.n_owned, &owned.lists);
-    let rows = || (0..if at_place.is_empty() { 0 } else { n }).map(|v| (v, owned.spans(v)));
+    let rows = || owned.boundary.iter().map(|&v| (v, owned.spans(v as usize)));
     let ghost_at = |e: usize| (at_place[lists.vertices[e] as usize] as usize).checked_sub(n);
     let mut offsets = memory::zeroed(graph.ghost_owners.len() + 1)?;
     for (_, [earlier, _]) in rows() {
@@ -132,7 +134,7 @@ fn later_than_ghosts(
         for (e, ghost) in earlier.filter_map(|e| Some((e, ghost_at(e)?))) {
             let to = offsets[ghost + 1] as usize;
             offsets[ghost + 1] += 1;
-            vertices[to] = v as u32;
+            vertices[to] = v;
             if let Some(ways) = ways.get_mut(to) {
                 *ways = lists.ways[e];
             }

@@ -67,6 +67,8 @@ impl Parts {
 pub struct OwnedLists<'a> {
     pub lists: Lists<'a>,
     parts: Vec<[u32; 3]>,
+    /// The vertices that have a ghost among their neighbours, ascending.
+    pub boundary: Vec<u32>,
 }
 
 impl<'a> OwnedLists<'a> {
@@ -89,23 +91,29 @@ impl<'a> OwnedLists<'a> {
             (rows, vertices, rest.split_off_mut(..span.len()).unwrap_or_default())
         });
         let scratch = Scratch::<Parting>::default();
-        threads.map(tasks, |((range, parts), vertices, ways)| {
+        let boundaries = threads.map(tasks, |((range, parts), vertices, ways)| {
             scratch.with(|parting| {
-                let first = offsets[range.start];
+                let (first, mut boundary) = (offsets[range.start], Vec::new());
                 for (v, parts) in range.zip(parts) {
                     let span = (offsets[v] - first) as usize..(offsets[v + 1] - first) as usize;
                     let room = &mut vertices[span.clone()];
-                    *parts = match sides {
+                    let has_ghost;
+                    (*parts, has_ghost) = match sides {
                         [rows] => {
                             part(rows.row(v), places[v], places, n, room, &mut parting.later)?
                         }
                         _ => parting.part_directed(sides, v, places, room, &mut ways[span])?,
                     };
+                    if has_ghost {
+                        boundary.push(v as u32);
+                    }
                 }
-                Ok(())
+                Ok(boundary)
             })
         })?;
-        Ok(Self { lists: Lists { offsets, vertices, ways }, parts })
+        let mut boundary = memory::with_capacity(boundaries.iter().map(Vec::len).sum())?;
+        boundary.extend(boundaries.into_iter().flatten());
+        Ok(Self { lists: Lists { offsets, vertices, ways }, parts, boundary })
     }
 
     #[inline(always)]
@@ -139,7 +147,7 @@ impl Parting {
         places: &[u32],
         room: &mut [u32],
         ways: &mut [u8],
-    ) -> Result<[u32; 3]> {
+    ) -> Result<([u32; 3], bool)> {
         let ways_to = memory::scratch(&mut self.ways, places.len())?;
         let (neighbors, mut len) = (memory::scratch(&mut self.neighbors, room.len())?, 0);
         for rows in sides {
@@ -152,7 +160,7 @@ impl Parting {
         }
         let n = sides[0].offsets.len() - 1;
         let parts = part(&neighbors[..len], places[v], places, n, room, &mut self.later)?;
-        let Parts { earlier, later, .. } = Parts::of(parts);
+        let Parts { earlier, later, .. } = Parts::of(parts.0);
         for (i, &u) in room[..(earlier + later) as usize].iter().enumerate() {
             ways[i] = ways_to[if i < earlier as usize { u } else { places[u as usize] } as usize];
         }
@@ -161,7 +169,8 @@ impl Parting {
     }
 }
 
-/// Fills `room` as [`Parts`] says, for the vertex at the place `own`.
+/// Fills `room` as [`Parts`] says, for the vertex at the place `own`. Also says whether it has a
+/// ghost among its neighbours.
 #[inline(always)]
 fn part(
     neighbors: &[u32],
@@ -170,15 +179,28 @@ fn part(
     n_owned: usize,
     room: &mut [u32],
     spare: &mut Vec<u32>,
-) -> Result<[u32; 3]> {
+) -> Result<([u32; 3], bool)> {
+    // The places are fetched first, as no address depends on them yet.
+    let mut highest = 0;
+    for (place, &u) in room.iter_mut().zip(neighbors) {
+        (*place, highest) = (places[u as usize], highest.max(u));
+    }
     let (spare, mut earlier, mut later) = (memory::scratch(spare, neighbors.len())?, 0, 0);
-    for &u in neighbors {
-        let place = places[u as usize];
+    for (i, &u) in neighbors.iter().enumerate() {
+        let place = room[i];
         (room[earlier], spare[later]) = (place, u);
         earlier += usize::from(place < own);
         later += usize::from((place > own) & ((u as usize) < n_owned));
     }
-    room[..earlier].sort_unstable();
-    room[earlier..earlier + later].copy_from_slice(&spare[..later]);
-    Ok([earlier, later, neighbors.len() - earlier - later].map(|count| count as u32))
+    if !room[..earlier].is_sorted() {
+        room[..earlier].sort_unstable();
+    }
+    // Most rows are too short for a call of `memcpy`.
+    match spare[..later] {
+        [a] => room[earlier] = a,
+        [a, b] => [room[earlier], room[earlier + 1]] = [a, b],
+        ref all => room[earlier..earlier + later].copy_from_slice(all),
+    }
+    let counts = [earlier, later, neighbors.len() - earlier - later];
+    Ok((counts.map(|count| count as u32), highest as usize >= n_owned))
 }

@@ -120,7 +120,7 @@ impl Triangles<'_> {
     }
 
     /// Counts the triangles of one middle corner. The marks are zero before and after.
-    #[inline(always)]
+    #[inline(never)]
     fn count_around<const IS_DIRECTED: bool>(
         &self,
         middle: u32,
@@ -138,17 +138,14 @@ impl Triangles<'_> {
             if let Some(&[.., soon, _, _, later]) = lasts.vertices.get(i..i + 7) {
                 prefetch(offsets, later as usize);
                 prefetch(places, later as usize);
-                prefetch(&lists.vertices, offsets[soon as usize] as usize);
-                prefetch(&lists.vertices, offsets[soon as usize] as usize + 16);
+                let start = offsets[soon as usize] as usize;
+                (0..6).for_each(|line| prefetch(&lists.vertices, start + 16 * line));
                 prefetch(self.opposite, places[soon as usize] as usize);
             }
             // The middle corner is among the last one's earlier neighbours, and ends the search.
             let candidates = lists.list::<IS_DIRECTED>(lists.span(last as usize));
             let (ways, mut for_last) = (lasts.ways::<IS_DIRECTED>(i), 0);
-            for (j, &first) in candidates.vertices.iter().enumerate() {
-                if first == middle {
-                    break;
-                }
+            let mut look_for = |j: usize, first: u32| {
                 let mark = &mut marks[first as usize];
                 let found = *mark & WAYS;
                 for_last += u64::from(found);
@@ -158,6 +155,19 @@ impl Triangles<'_> {
                 } else {
                     *mark += found * EDGE;
                 }
+            };
+            let mut j = 0;
+            for four in candidates.vertices.as_chunks::<4>().0 {
+                if four.iter().fold(false, |is_there, &it| is_there | (it == middle)) {
+                    break;
+                }
+                prefetch(candidates.vertices, j + 96);
+                (0..4).for_each(|k| look_for(j + k, four[k]));
+                j += 4;
+            }
+            while candidates.vertices[j] != middle {
+                look_for(j, candidates.vertices[j]);
+                j += 1;
             }
             for_middle += if IS_DIRECTED { 0 } else { for_last };
             self.add(places[last as usize], for_last);

@@ -10,14 +10,17 @@ mod width;
 use super::requirements::{find_source, require_weights};
 use super::{Exchange, fill};
 use crate::error::{Class, Result};
-use crate::graph::{Adjacency, Graph, Threads};
+use crate::graph::rows::tasks::Scratch;
+use crate::graph::{Graph, Threads};
 use crate::memory::{self, prefetch};
 use crate::mpi::ScalarOp;
 use queue::{Queue, Visit};
 use width::{Width, Work};
 
-/// The threads share out so many visits at a time. Fewer are done before the pool has woken up.
-const VISITS_FOR_THREADS: usize = 1 << 13;
+/// A thread's share of a batch of visits. With less, it is done before the pool has woken up.
+const VISITS_PER_TASK: usize = 1 << 10;
+/// One thread takes fewer at a time, so that it knows of shorter paths sooner.
+const VISITS_ALONE: usize = 1 << 6;
 
 /// The weight of a lightest path from `source`, or infinity.
 pub fn sssp(
@@ -34,7 +37,7 @@ pub fn sssp(
     })?;
     let root = find_source(graph, exchange, source)?;
     let mut width = Width::first(graph, weights, exchange)?;
-    let search = Search::new(graph, threads, weights);
+    let search = Search::new(graph, threads);
     let (mut search, mut arrived) =
         exchange.agree(search.and_then(|it| Ok((it, memory::zeroed(graph.n_owned)?))))?;
     if let Some(root) = root {
@@ -55,7 +58,9 @@ pub fn sssp(
         } else if median < f64::INFINITY {
             search.open_window(width.narrower(least, median));
         }
-        search.visit_near(threads);
+        if let Err(error) = search.visit_near(threads) {
+            search.queue.outcome = Err(error);
+        }
         search.tell_owners(exchange, &mut arrived)?;
     };
 
@@ -68,13 +73,13 @@ pub fn sssp(
 }
 
 struct Search<'a> {
-    rows: &'a Adjacency<u32>,
-    weights: &'a [f64],
+    graph: &'a Graph,
     /// The least distances so far, by local index.
     distances: Vec<f64>,
     queue: Queue,
     /// The visits in hand, while those that they cause gather in the queue.
     batch: Vec<Visit>,
+    scratch: Scratch<Found>,
     /// The ghosts that have come closer in this step, as a list and as flags.
     closer: Vec<i64>,
     is_closer: Vec<bool>,
@@ -86,13 +91,13 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(graph: &'a Graph, threads: &Threads, weights: &'a [f64]) -> Result<Self> {
+    fn new(graph: &'a Graph, threads: &Threads) -> Result<Self> {
         Ok(Self {
-            rows: &graph.outgoing,
-            weights,
+            graph,
             distances: threads.tabulate(graph.ids.len(), |_| f64::INFINITY)?,
             queue: Queue::new(),
             batch: Vec::new(),
+            scratch: Scratch::default(),
             closer: memory::with_capacity(graph.ghost_owners.len())?,
             is_closer: memory::zeroed(graph.ghost_owners.len())?,
             window: 0,
@@ -122,103 +127,68 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn visit_near(&mut self, threads: &Threads) {
-        let mut batch = std::mem::take(&mut self.batch);
+    fn visit_near(&mut self, threads: &Threads) -> Result<()> {
+        let (mut batch, mut found) = (std::mem::take(&mut self.batch), self.scratch.take());
         while !self.queue.near.is_empty() && !self.work.is_wasteful() && !self.met_negative {
             batch.clear();
             std::mem::swap(&mut batch, &mut self.queue.near);
-            if threads.count() == 1 || batch.len() < VISITS_FOR_THREADS {
-                self.visit(&batch);
+            self.admit(&mut batch);
+            if threads.count() == 1 || batch.len() < 4 * VISITS_PER_TASK {
+                for first in (0..batch.len()).step_by(VISITS_ALONE) {
+                    found.scan(self.graph, &self.distances, &batch[first..], VISITS_ALONE)?;
+                    self.take_in(&found);
+                }
                 continue;
             }
-            for visits in batch.chunks_mut(VISITS_FOR_THREADS * threads.count()) {
-                if let Err(error) = self.visit_on(threads, visits) {
-                    self.queue.outcome = Err(error);
+            for visits in batch.chunks(4 * VISITS_PER_TASK * threads.count()) {
+                let all_found = threads.map(visits.chunks(VISITS_PER_TASK), |visits| {
+                    let mut found = self.scratch.take();
+                    found.scan(self.graph, &self.distances, visits, visits.len()).map(|()| found)
+                })?;
+                for found in all_found {
+                    self.take_in(&found);
+                    self.scratch.give(found);
                 }
             }
         }
         self.batch = batch;
-    }
-
-    fn visit(&mut self, visits: &[Visit]) {
-        let (rows, weights, mut edges) = (self.rows, self.weights, [0; 2]);
-        for (i, &visit) in visits.iter().enumerate() {
-            // The next vertices are known, so their rows can be on their way.
-            if let Some([.., soon, _, _, _, later]) = visits.get(i..i + 9) {
-                let start = rows.offsets[soon.vertex as usize] as usize;
-                prefetch(&rows.offsets, later.vertex as usize);
-                prefetch(&self.distances, later.vertex as usize);
-                prefetch(&self.last_window, later.vertex as usize);
-                prefetch(&rows.edges, start);
-                prefetch(weights, start);
-            }
-            if !self.admit(visit, &mut edges) {
-                continue;
-            }
-            let span = rows.span(visit.vertex as usize);
-            for (&u, &weight) in rows.edges[span.clone()].iter().zip(&weights[span]) {
-                let distance = visit.distance + weight;
-                if weight < 0.0 {
-                    self.met_negative = true;
-                } else if distance < self.distances[u as usize] {
-                    self.relax(u, distance);
-                }
-            }
-        }
-        self.add_work(edges);
-    }
-
-    /// The threads only read, and list the edges that lead somewhere closer, which most do not.
-    fn visit_on(&mut self, threads: &Threads, visits: &mut [Visit]) -> Result<()> {
-        let (mut len, mut edges) = (0, [0; 2]);
-        for i in 0..visits.len() {
-            visits[len] = visits[i];
-            len += usize::from(self.admit(visits[i], &mut edges));
-        }
-        self.add_work(edges);
-        let Self { rows, weights, ref distances, .. } = *self;
-        let found = threads.map(visits[..len].chunks(VISITS_FOR_THREADS / 16), |visits| {
-            let (mut closer, mut met_negative) = (Vec::new(), false);
-            for visit in visits {
-                let span = rows.span(visit.vertex as usize);
-                memory::reserve(&mut closer, span.len())?;
-                for (&vertex, &weight) in rows.edges[span.clone()].iter().zip(&weights[span]) {
-                    let distance = visit.distance + weight;
-                    if weight < 0.0 {
-                        met_negative = true;
-                    } else if distance < distances[vertex as usize] {
-                        closer.push(Visit { distance, vertex });
-                    }
-                }
-            }
-            Ok((closer, met_negative))
-        })?;
-        for (closer, met_negative) in found {
-            self.met_negative |= met_negative;
-            for Visit { distance, vertex } in closer {
-                if distance < self.distances[vertex as usize] {
-                    self.relax(vertex, distance);
-                }
-            }
-        }
+        self.scratch.give(found);
         Ok(())
     }
 
-    /// Whether no shorter path has turned up since. If so, counts its edges as first or repeated.
-    #[inline(always)]
-    fn admit(&mut self, Visit { distance, vertex }: Visit, edges: &mut [usize; 2]) -> bool {
-        let v = vertex as usize;
-        if distance > self.distances[v] {
-            return false;
+    /// Drops the visits to which a shorter path has turned up since, and counts the others' work.
+    fn admit(&mut self, visits: &mut Vec<Visit>) {
+        let mut len = 0;
+        for i in 0..visits.len() {
+            if let Some(soon) = visits.get(i + 16) {
+                prefetch(&self.distances, soon.vertex as usize);
+                prefetch(&self.graph.outgoing.offsets, soon.vertex as usize);
+            }
+            let visit = visits[i];
+            visits[len] = visit;
+            len += usize::from(visit.distance <= self.distances[visit.vertex as usize]);
         }
-        let is_repeat = std::mem::replace(&mut self.last_window[v], self.window) == self.window;
-        edges[usize::from(is_repeat)] += self.rows.degree(v);
-        true
+        visits.truncate(len);
+        let (rows, mut all, mut repeated) = (&self.graph.outgoing, 0, 0);
+        for v in visits.iter().map(|visit| visit.vertex as usize) {
+            let is_repeat = std::mem::replace(&mut self.last_window[v], self.window) == self.window;
+            all += rows.degree(v);
+            repeated += rows.degree(v) * usize::from(is_repeat);
+        }
+        self.work.first += (all - repeated) as f64;
+        self.work.repeated += repeated as f64;
     }
 
-    fn add_work(&mut self, [first, repeated]: [usize; 2]) {
-        self.work.first += first as f64;
-        self.work.repeated += repeated as f64;
+    fn take_in(&mut self, found: &Found) {
+        if found.met_negative {
+            self.met_negative = true;
+            return;
+        }
+        for &Visit { distance, vertex } in &found.closer {
+            if distance < self.distances[vertex as usize] {
+                self.relax(vertex, distance);
+            }
+        }
     }
 
     /// The distance is less than the vertex has so far.
@@ -247,6 +217,60 @@ impl<'a> Search<'a> {
         for &v in &arrived[..len] {
             self.queue.push(Visit { distance: self.distances[v as usize], vertex: v as u32 });
         }
+        Ok(())
+    }
+}
+
+/// The edges of some visits that lead somewhere closer. Finding them only reads the distances, so
+/// threads can share the work.
+#[derive(Default)]
+struct Found {
+    closer: Vec<Visit>,
+    met_negative: bool,
+}
+
+impl Found {
+    /// Scans the first `most` visits. The others come next, so their rows can be on their way.
+    #[inline(never)]
+    fn scan(
+        &mut self,
+        graph: &Graph,
+        distances: &[f64],
+        visits: &[Visit],
+        most: usize,
+    ) -> Result<()> {
+        let (rows, mut least) = (&graph.outgoing, 0.0);
+        let weights = rows.weights.as_deref().unwrap_or_default();
+        self.closer.clear();
+        for (i, visit) in visits.iter().enumerate().take(most) {
+            if let Some(soon) = visits.get(i + 6) {
+                let start = rows.offsets[soon.vertex as usize] as usize;
+                prefetch(&rows.edges, start);
+                prefetch(weights, start);
+                prefetch(weights, start + 8);
+            }
+            if visit.distance > distances[visit.vertex as usize] {
+                continue;
+            }
+            let span = rows.span(visit.vertex as usize);
+            memory::reserve(&mut self.closer, span.len())?;
+            for (ends, weights) in rows.edges[span.clone()].chunks(64).zip(weights[span].chunks(64))
+            {
+                // A bit for each edge, since a wrong guess at a branch would stop the fetching.
+                let mut bits = 0u64;
+                for (&u, &weight) in ends.iter().zip(weights) {
+                    least = if weight < least { weight } else { least };
+                    bits = 2 * bits + u64::from(visit.distance + weight < distances[u as usize]);
+                }
+                while bits != 0 {
+                    let at = ends.len() - 1 - bits.trailing_zeros() as usize;
+                    self.closer
+                        .push(Visit { distance: visit.distance + weights[at], vertex: ends[at] });
+                    bits &= bits - 1;
+                }
+            }
+        }
+        self.met_negative = least < 0.0;
         Ok(())
     }
 }

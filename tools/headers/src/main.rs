@@ -31,7 +31,7 @@ fn header_of(layer: &str, family: &str, root: &Path) -> Result<Vec<u8>> {
     if family.ends_with("graph") {
         // Their graphs have halo plans.
         config.includes.push("halo.h".into());
-    } else if family == "kernels" {
+    } else if ["kernels", "partition"].contains(&family) {
         config.includes.push("graph.h".into());
     }
     let mut builder = cbindgen::Builder::new().with_config(config);

@@ -1,0 +1,33 @@
+find_path(GRAPHCOMM_SCOTCH_INCLUDE_DIR ptscotch.h PATH_SUFFIXES scotch)
+set(libraries "")
+foreach(name ptscotch scotch ptscotcherr)
+  string(TOUPPER GRAPHCOMM_${name}_LIBRARY variable)
+  find_library(${variable} lib${name}.so)
+  list(APPEND libraries "${${variable}}")
+endforeach()
+if(NOT GRAPHCOMM_SCOTCH_INCLUDE_DIR OR libraries MATCHES NOTFOUND)
+  graphcomm_leave_out_adapter("PT-Scotch's header and shared libraries were not found")
+  return()
+endif()
+
+file(STRINGS "${GRAPHCOMM_SCOTCH_INCLUDE_DIR}/ptscotch.h" has_contexts REGEX SCOTCH_contextBindDgraph)
+if(NOT has_contexts)
+  graphcomm_leave_out_adapter("it needs PT-Scotch 7 or later")
+  return()
+endif()
+
+# PT-Scotch's header does not say which MPI it was built with, but its library names that one.
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${GRAPHCOMM_PTSCOTCH_LIBRARY}" OUTPUT_VARIABLE theirs)
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p ${MPI_C_LIBRARIES} OUTPUT_VARIABLE ours ERROR_QUIET)
+if(theirs MATCHES "NEEDED +(libmpi[^\n]*)")
+  set(needed "${CMAKE_MATCH_1}")
+  if(ours MATCHES SONAME AND NOT ours MATCHES "SONAME +${needed}\n")
+    graphcomm_leave_out_adapter("PT-Scotch was built with another MPI than this ${GraphComm_MPI}")
+    return()
+  endif()
+endif()
+
+graphcomm_adapter(DESCRIPTION "Partitions of a graphcomm graph, by PT-Scotch"
+  SOURCES partition.c LINK ${libraries} m)
+target_include_directories(graphcomm_scotch SYSTEM PRIVATE "${GRAPHCOMM_SCOTCH_INCLUDE_DIR}")
+set_target_properties(graphcomm_scotch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
