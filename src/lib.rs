@@ -17,6 +17,7 @@ mod diagnostics;
 mod formats;
 mod graph;
 mod halo;
+mod preload;
 mod reduction;
 mod topology;
 mod two_sided;

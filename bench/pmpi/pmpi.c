@@ -1,17 +1,24 @@
 // MPI_* with libgraphcomm_pmpi beside PMPI_*, which is what the program would get without it.
 //
-// The eight calls run on doubles, each alone after a barrier, and the neighbours form a ring. A
+// The calls run on doubles, each alone after a barrier, and the neighbours form a ring. A
 // size is one rank's part, or one block. Then come communicators that are made, used and freed.
 // With an argument, only the tables whose titles contain it run.
+#include <mpi.h>
+
+// The barrier before each timed call is MPI's own for both contenders.
+#define MPI_Barrier PMPI_Barrier
 #include "bench.h"
+#undef MPI_Barrier
 
 enum { SMALLEST = 8, LARGEST = 8 << 20 };
 
 enum {
   ALLGATHER,
+  ALLGATHERV,
   ALLREDUCE,
   ALLTOALL,
   ALLTOALLV,
+  BARRIER,
   BCAST,
   NEIGHBOR_ALLTOALL,
   NEIGHBOR_ALLTOALLV,
@@ -19,8 +26,9 @@ enum {
   CALLS
 };
 static const char *const names[CALLS] = {
-    "MPI_Allgather", "MPI_Allreduce",         "MPI_Alltoall",           "MPI_Alltoallv",
-    "MPI_Bcast",     "MPI_Neighbor_alltoall", "MPI_Neighbor_alltoallv", "MPI_Reduce"};
+    "MPI_Allgather",          "MPI_Allgatherv", "MPI_Allreduce", "MPI_Alltoall",
+    "MPI_Alltoallv",          "MPI_Barrier",    "MPI_Bcast",     "MPI_Neighbor_alltoall",
+    "MPI_Neighbor_alltoallv", "MPI_Reduce"};
 
 typedef struct {
   bool is_ours;
@@ -38,6 +46,12 @@ static void run(void *data) {
   switch (j->call) {
   case ALLGATHER:
     EITHER(Allgather)(j->own, j->count, type, j->result, j->count, type, j->comm);
+    break;
+  case ALLGATHERV:
+    EITHER(Allgatherv)(j->own, j->count, type, j->result, j->counts, j->places, type, j->comm);
+    break;
+  case BARRIER:
+    EITHER(Barrier)(j->comm);
     break;
   case ALLREDUCE:
     EITHER(Allreduce)(j->own, j->result, j->count, type, MPI_SUM, j->comm);
@@ -72,7 +86,7 @@ static void verify(job *j) {
   run(j);
   const bool is_personal = j->call == ALLTOALL || j->call == ALLTOALLV;
   const bool is_sum = j->call == ALLREDUCE || j->call == REDUCE;
-  const int blocks = is_personal || j->call == ALLGATHER ? size : j->call != REDUCE || rank == 0;
+  const int blocks = is_personal || j->call <= ALLGATHERV ? size : j->call != REDUCE || rank == 0;
   for (int block = 0; block < blocks; block++) {
     const int source = j->comm == MPI_COMM_WORLD ? block : (rank + size - 1) % size;
     for (size_t i = 0; i < count; i++) {
@@ -87,7 +101,7 @@ static double measure_size(bench_table *table, int call, MPI_Comm comm, int byte
   const int size = check_size(), count = bytes / (int)sizeof(double);
   job ours = {.is_ours = true, .call = call, .count = count, .comm = comm};
   ours.counts = calloc(size, sizeof(int)), ours.places = calloc(size, sizeof(int));
-  ours.own = calloc(size, bytes), ours.result = calloc(size, bytes);
+  ours.own = calloc(size, bytes + 1), ours.result = calloc(size, bytes + 1);
   REQUIRE(ours.counts && ours.places && ours.own && ours.result);
   for (int rank = 0; rank < size; rank++)
     ours.counts[rank] = count, ours.places[rank] = rank * count;
@@ -101,16 +115,28 @@ static double measure_size(bench_table *table, int call, MPI_Comm comm, int byte
   return ratio;
 }
 
+// Only then is there a target for the mean.
+static bool shares_memory(void) {
+  MPI_Comm node;
+  int ranks;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_size(node, &ranks);
+  MPI_Comm_free(&node);
+  return ranks == check_size() && !bench_messages_only();
+}
+
 static void measure_calls(const char *wanted) {
   const int size = check_size(), next = (check_rank() + 1) % size;
   const int previous = (check_rank() + size - 1) % size, weight = 1;
-  const bool has_targets = !bench_messages_only();
-  const char *route = has_targets ? "" : ", messages only";
+  const char *route = bench_messages_only() ? ", messages only" : "";
   MPI_Comm ring;
   MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 1, &previous, &weight, 1, &next, &weight,
                                  MPI_INFO_NULL, 0, &ring);
-  bench_table all = bench_begin("all those calls", "bytes", has_targets ? 1.5 : 0);
+  // A communicator is set up in a call that synchronises its ranks, which an exchange does not.
+  for (int i = 0; i < 8; i++) MPI_Barrier(MPI_COMM_WORLD), MPI_Barrier(ring);
+  bench_table all = bench_begin("all those calls", "bytes", shares_memory() ? 1.5 : 0);
   double lowest = INFINITY, lowest_mean = INFINITY;
+  int lowest_call = 0, lowest_bytes = 0;
   for (int call = 0; call < CALLS; call++) {
     char title[64];
     snprintf(title, sizeof title, "%s preloaded%s", names[call], route);
@@ -119,9 +145,11 @@ static void measure_calls(const char *wanted) {
     table.alone = true;
     table.seconds_per_run = 0.002;
     const bool is_neighborly = call == NEIGHBOR_ALLTOALL || call == NEIGHBOR_ALLTOALLV;
-    for (int bytes = SMALLEST; bytes <= LARGEST; bytes *= 2)
-      lowest =
-          fmin(lowest, measure_size(&table, call, is_neighborly ? ring : MPI_COMM_WORLD, bytes));
+    for (int step = SMALLEST; step <= (call == BARRIER ? SMALLEST : LARGEST); step *= 2) {
+      const int bytes = call == BARRIER ? 0 : step;
+      const double ratio = measure_size(&table, call, is_neighborly ? ring : MPI_COMM_WORLD, bytes);
+      if (ratio < lowest) lowest = ratio, lowest_call = call, lowest_bytes = bytes;
+    }
     lowest_mean = fmin(lowest_mean, bench_end(&table));
     all.rows += table.rows;
     all.sum_of_log_ratios += table.sum_of_log_ratios;
@@ -129,9 +157,9 @@ static void measure_calls(const char *wanted) {
   MPI_Comm_free(&ring);
   if (all.rows == 0) return;
   bench_end(&all);
-  if (check_rank() == 0 && has_targets)
-    printf("the lowest call: %.2fx, the lowest row: %.2fx, target 0.90x: %s\n", lowest_mean, lowest,
-           lowest >= 0.9 ? "met" : "MISSED");
+  if (check_rank() == 0)
+    printf("the lowest call: %.2fx, the lowest row: %.2fx (%s of %d bytes), target 0.90x: %s\n",
+           lowest_mean, lowest, names[lowest_call], lowest_bytes, lowest >= 0.9 ? "met" : "MISSED");
 }
 
 // `count` is the number of calls.

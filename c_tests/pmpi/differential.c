@@ -1,8 +1,8 @@
 // usage: differential COMMUNICATORS
-// Compares the eight calls with MPI's own, on random communicators from their first call on.
+// Compares the calls with MPI's own, on random communicators from their first call on.
 #include "differential.h"
 
-enum { CALLS_ON_EACH = 30, KINDS = 6 };
+enum { CALLS_ON_EACH = 30, KINDS = 6, MOST_SET_UPS = 64 };
 
 static void make_grid(rng_t *rng, group *among) {
   int extents[2] = {0, 0}, periods[2] = {rng_between(rng, 0, 1), rng_between(rng, 0, 1)};
@@ -53,13 +53,15 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   REQUIRE(argc == 2 && check_size() <= MOST_RANKS);
   const long communicators = strtol(argv[1], NULL, 10);
-  // They are freed last: a process that wastes set-ups stops making them early.
+  // Half are set up at once. They are freed last: a process that wastes set-ups stops making them.
   group *groups = calloc(communicators, sizeof *groups);
   REQUIRE(groups);
   long taken = 0;
   for (int i = 0; i < communicators; i++) {
     rng_t shape = rng_seeded(1000 * check_size() + i);
     groups[i] = make_group(&shape, i % KINDS);
+    groups[i].is_set_up = i % 2 && i < MOST_SET_UPS && groups[i].size > 1;
+    if (groups[i].is_set_up) spy_warm_up(groups[i].comm);
     for (int call = 0; call < CALLS_ON_EACH; call++) {
       rng_t rng = rng_seeded(rng_next(&shape));
       check_case("communicator %d, call %d", i, call);
@@ -67,7 +69,7 @@ int main(int argc, char **argv) {
     }
   }
   check_case("all calls");
-  CHECK(taken > (check_size() == 1 ? 0 : communicators * CALLS_ON_EACH / 3));
+  CHECK(check_size() == 1 ? taken == 0 : taken > communicators * CALLS_ON_EACH / 3);
   for (int i = 0; i < communicators; i++)
     if (groups[i].comm != MPI_COMM_WORLD) MPI_Comm_free(&groups[i].comm);
   free(groups);

@@ -9,7 +9,7 @@ enum { MOST_RANKS = 16, MOST_SLOTS = 2 * MOST_RANKS };
 typedef struct {
   MPI_Comm comm;
   int rank, size;
-  bool has_topology, repeats_edges;
+  bool is_set_up, has_topology, repeats_edges;
   int in, out;
   // For each slot: whom it hears, and which of that rank's slots.
   int sources[MOST_SLOTS], source_slots[MOST_SLOTS];

@@ -20,7 +20,8 @@ static void one_call_sets_nothing_up(void) {
   char *bytes = calloc(LONG, 1);
   for (int i = 0; i < 12; i++) {
     MPI_Comm comm = fresh();
-    if (i == 0) CHECK_ROUTE(MPI_Bcast(bytes, LONG, MPI_CHAR, 0, comm), false);
+    if (i == 0)
+      CHECK_ROUTE(MPI_Allreduce(MPI_IN_PLACE, bytes, LONG, MPI_BYTE, MPI_BOR, comm), false);
     if (i > 0) check_count_of_ranks(comm, false);
     MPI_Comm_free(&comm);
   }
@@ -28,12 +29,17 @@ static void one_call_sets_nothing_up(void) {
   free(bytes);
 }
 
-static void sums_keep_their_bits(void) {
-  check_case("equal bits");
-  enum { COUNT = 64 };
-  double terms[COUNT], first[COUNT], again[COUNT];
+enum { COUNT = 64 };
+
+static void draw_terms(double *terms) {
   rng_t rng = rng_seeded(check_rank());
   for (int i = 0; i < COUNT; i++) terms[i] = ldexp(rng_unit(&rng) - 0.5, rng_between(&rng, 0, 40));
+}
+
+static void sums_keep_their_bits(void) {
+  check_case("equal bits");
+  double terms[COUNT], first[COUNT], again[COUNT];
+  draw_terms(terms);
   MPI_Comm comm = fresh();
   CHECK_ROUTE(MPI_Allreduce(terms, first, COUNT, MPI_DOUBLE, MPI_SUM, comm), false);
   spy_warm_up(comm);
@@ -47,10 +53,13 @@ static void sums_keep_their_bits(void) {
 static void an_early_sum_brings_the_set_up(void) {
   check_case("third call");
   MPI_Comm comm = fresh();
-  double one = 1, sum;
+  double terms[COUNT], first[COUNT], again[COUNT];
+  draw_terms(terms);
+  memcpy(first, terms, sizeof terms);
   for (int i = 0; i < 2; i++) check_count_of_ranks(comm, false);
-  CHECK_OK(MPI_Allreduce(&one, &sum, 1, MPI_DOUBLE, MPI_SUM, comm));
-  CHECK_ROUTE(MPI_Allreduce(&one, &sum, 1, MPI_DOUBLE, MPI_SUM, comm), true);
+  CHECK_OK(MPI_Allreduce(MPI_IN_PLACE, first, COUNT, MPI_DOUBLE, MPI_SUM, comm));
+  CHECK_ROUTE(MPI_Allreduce(terms, again, COUNT, MPI_DOUBLE, MPI_SUM, comm), true);
+  CHECK_BYTES(again, first, sizeof first);
   MPI_Comm_free(&comm);
 }
 
@@ -84,7 +93,8 @@ static void wasted_set_ups_end_the_trust(void) {
   MPI_Comm comm = fresh();
   spy_warm_up(comm);
   check_count_of_ranks(comm, false);
-  for (int i = 0; i < 16; i++) MPI_Bcast(megabyte, sizeof megabyte, MPI_CHAR, 0, comm);
+  for (int i = 0; i < 16; i++)
+    MPI_Allreduce(MPI_IN_PLACE, megabyte, sizeof megabyte, MPI_BYTE, MPI_BOR, comm);
   check_count_of_ranks(comm, true);
   MPI_Comm_free(&comm);
 }

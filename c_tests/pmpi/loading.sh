@@ -1,5 +1,6 @@
 #!/bin/sh
 # usage: loading.sh LIBRARY bystanders HOST SERIAL_MODULE
+#        loading.sh LIBRARY standard_abi PROGRAM
 #        loading.sh LIBRARY other_mpi MPICC MPIRUN
 # What preloading LIBRARY does to programs that it cannot serve.
 set -eux
@@ -9,6 +10,10 @@ bystanders)
   maps=$(LD_BIND_NOW=1 LD_PRELOAD=$library cat /proc/self/maps 2>&1)
   [ "$(echo "$maps" | grep -Eo 'lib(graphcomm|mpi)[a-z_]*' | sort -u)" = libgraphcomm_pmpi ]
   [ "$(LD_PRELOAD=$library "$3" "$4" 2>&1)" = "42 7" ]
+  ;;
+standard_abi)
+  LD_PRELOAD=$library "$3" 2>standard_abi.err
+  grep "takes over nothing: the program uses MPI's standard ABI" standard_abi.err
   ;;
 other_mpi)
   "$3" "$(dirname "$0")/plain.c" -o other_mpi

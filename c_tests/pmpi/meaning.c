@@ -1,5 +1,6 @@
 // The corners of MPI's meaning, in calls that are taken over.
 #include <pthread.h>
+#include <time.h>
 
 #include "spy.h"
 
@@ -98,6 +99,23 @@ static void own_messages_progress(void) {
   CHECK_EQ(message[LONG - 1], rank < 2 ? 7 : 0);
 }
 
+// What rank 0 sends after the barrier cannot reach rank 1 before it, however long that takes.
+static void barriers_wait_for_all(void) {
+  check_case("barrier");
+  MPI_Request request = MPI_REQUEST_NULL;
+  int is_late = 1;
+  if (rank == 1) {
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    MPI_Iprobe(0, 5, MPI_COMM_WORLD, &is_late, MPI_STATUS_IGNORE);
+    MPI_Iprobe(0, 5, MPI_COMM_WORLD, &is_late, MPI_STATUS_IGNORE);
+    CHECK(!is_late);
+    MPI_Irecv(NULL, 0, MPI_INT, 0, 5, MPI_COMM_WORLD, &request);
+  }
+  CHECK_ROUTE(MPI_Barrier(MPI_COMM_WORLD), true);
+  if (rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 5, MPI_COMM_WORLD);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 static void *sum_repeatedly(void *data) {
   MPI_Comm comm = *(MPI_Comm *)data;
   spy_warm_up(comm);
@@ -140,6 +158,7 @@ int main(int argc, char **argv) {
   sides_without_elements();
   intercommunicators_are_passed();
   own_messages_progress();
+  barriers_wait_for_all();
   const int status = check_finish();
   return last_sum == size ? status : CHECK_FAILED;
 }

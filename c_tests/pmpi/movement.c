@@ -1,8 +1,8 @@
-// The six calls that only move data. Each rank lays its cells out in its own way on each side.
+// The calls that only move data. Each rank lays its cells out in its own way on each side.
 #include "../collectives/layouts.h"
 #include "differential.h"
 
-enum { BCAST, ALLGATHER, ALLTOALL, ALLTOALLV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV };
+enum { BCAST, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV };
 // Lengths are multiples of this many cells, so that elements of 1, 2, 3 or 6 cells fit.
 enum { UNIT = 6 };
 
@@ -33,7 +33,8 @@ static int source_slot_of(const trial *t, int slot) {
 static int cells_sent(const trial *t, int rank, int slot) {
   if (!t->is_varied) return UNIT * t->units;
   // In place, a pair of ranks trades equal amounts.
-  rng_t rng = rng_seeded(t->seed + (t->in_place ? rank + slot : MOST_SLOTS * rank + slot));
+  rng_t rng = rng_seeded(
+      t->seed + (t->in_place && t->call == ALLTOALLV ? rank + slot : MOST_SLOTS * rank + slot));
   return rng_below(&rng, 3) ? UNIT * rng_between(&rng, 0, t->units) : 0;
 }
 
@@ -69,7 +70,8 @@ static laid_out prepare_receiver(const trial *t) {
   laid_out buffer = layout_allocate(&t->receive.as, t->receive.cells);
   const int rank = t->among->rank;
   if (t->call == BCAST && rank == t->root) fill(&t->receive, &buffer, 0, rank, 0);
-  if (t->call == ALLGATHER && t->in_place) fill(&t->receive, &buffer, rank, rank, 0);
+  if ((t->call == ALLGATHER || t->call == ALLGATHERV) && t->in_place)
+    fill(&t->receive, &buffer, rank, rank, 0);
   if (t->call >= ALLTOALL && t->in_place)
     for (int slot = 0; slot < t->receive.slots; slot++)
       fill(&t->receive, &buffer, slot, rank, slot);
@@ -84,6 +86,9 @@ static int run(const trial *t, bool is_mpis, const void *sent, void *received) {
   const int out = UNIT * t->units / s->as.cells, in = UNIT * t->units / r->as.cells;
 #define EITHER(name) (is_mpis ? PMPI_##name : MPI_##name)
   if (t->call == BCAST) return EITHER(Bcast)(received, in, r->as.type, t->root, comm);
+  if (t->call == ALLGATHERV)
+    return EITHER(Allgatherv)(sent, s->counts[0], type, received, r->counts, r->places, r->as.type,
+                              comm);
   if (t->is_varied)
     return (t->call == ALLTOALLV ? EITHER(Alltoallv) : EITHER(Neighbor_alltoallv))(
         sent, s->counts, s->places, type, received, r->counts, r->places, r->as.type, comm);
@@ -97,14 +102,17 @@ bool compare_movement(rng_t *rng, const group *among) {
   trial t = {.among = among, .seed = rng_next(rng)};
   t.call = rng_between(rng, BCAST, ALLTOALLV);
   if (among->has_topology && rng_below(rng, 2)) t.call = NEIGHBOR_ALLTOALL + rng_between(rng, 0, 1);
+  // With such datatypes, the MPI_Allgatherv of Open MPI 4.1 can hang, and that of MPICH 4.0 fail.
+  if (t.call == ALLGATHERV && !among->is_set_up) t.call = ALLGATHER;
   t.root = rng_between(rng, 0, among->size - 1);
   t.units = random_length(rng);
-  t.is_varied = t.call == ALLTOALLV || t.call == NEIGHBOR_ALLTOALLV;
+  t.is_varied = t.call == ALLGATHERV || t.call == ALLTOALLV || t.call == NEIGHBOR_ALLTOALLV;
   const bool is_neighborly = t.call >= NEIGHBOR_ALLTOALL;
   t.in_place = !is_neighborly && rng_below(rng, 4) == 0;
   rng_t own = rng_seeded(t.seed ^ (uint64_t)among->rank);
   const int everyone = t.call == BCAST ? 1 : among->size;
   t.send = make_side(&own, &t, is_neighborly ? among->out : everyone, false);
+  if (t.call == ALLGATHERV) t.send.places[0] = 0, t.send.slots = 1;
   t.receive = make_side(&own, &t, is_neighborly ? among->in : everyone, true);
 
   laid_out sent = layout_allocate(&t.send.as, t.send.cells);
@@ -117,12 +125,12 @@ bool compare_movement(rng_t *rng, const group *among) {
   const long before = spy_passed();
   CHECK_OK(run(&t, false, sent.base, ours.base));
   const bool is_taken = spy_passed() == before;
-  CHECK_BYTES(ours.memory, right.memory, ours.bytes);
-  // Where an edge repeats, the standard alone decides.
-  if (!is_neighborly || !among->repeats_edges) {
+  if (t.call != ALLGATHERV) {
     CHECK_OK(run(&t, true, sent.base, theirs.base));
     CHECK_BYTES(ours.memory, theirs.memory, ours.bytes);
   }
+  // Where an edge repeats, MPI's way stands even if it is not the standard's.
+  if (!is_neighborly || !among->repeats_edges) CHECK_BYTES(ours.memory, right.memory, ours.bytes);
   free(sent.memory), free(ours.memory), free(theirs.memory), free(right.memory);
   layout_free(&t.send.as), layout_free(&t.receive.as);
   return is_taken;

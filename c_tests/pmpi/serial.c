@@ -1,17 +1,11 @@
-// A module with a stand-in for MPI of its own, as serial builds of some solvers have.
+// A module that uses the serial solver, and no MPI.
 #include <stdio.h>
 
-void mpi_allreduce_(const int *from, int *to, const int *count, const int *type, const int *op,
-                    const int *comm, int *error) {
-  *to = *from * *count;
-  *error = *type + *op + *comm;
-}
+#include "solver.h"
 
 int main(void) {
-  int from = 21, to = 0, count = 2, type = 1, op = 2, comm = 4, error = 0;
-  // Through the loader's table, whatever the compiler would like to inline.
-  __typeof__(mpi_allreduce_) *volatile reduce = mpi_allreduce_;
-  reduce(&from, &to, &count, &type, &op, &comm, &error);
-  printf("%d %d\n", to, error);
-  return 0;
+  int result = 0, error = 0;
+  solve(&result, &error);
+  printf("%d %d\n", result, error);
+  return result != 42 || error != 7;
 }

@@ -2,18 +2,20 @@
 // One rank alone sets a variable. TAKEN has b if broadcasts must then be taken over, and a if
 // allreduces must. Messages and the profile go to stdout.
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include "spy.h"
 
-// Stands in for an MPI that takes device memory.
-int MPIX_Query_cuda_support(void) { return getenv("HAS_GPU") != NULL; }
+// Stands in for an MPI that was built with CUDA.
+int MPIX_Query_cuda_support(void) { return 1; }
 
 // Stands in for an MPI that has run out of communicators.
 int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *node) {
   int here = getenv("IS_EXHAUSTED") != NULL, anywhere;
   PMPI_Allreduce(&here, &anywhere, 1, MPI_INT, MPI_MAX, comm);
-  return anywhere ? MPI_ERR_INTERN : PMPI_Comm_split_type(comm, type, key, info, node);
+  __typeof__(MPI_Comm_split_type) *next = dlsym(RTLD_NEXT, "MPI_Comm_split_type");
+  return anywhere ? MPI_ERR_INTERN : next(comm, type, key, info, node);
 }
 
 int main(int argc, char **argv) {
@@ -30,6 +32,8 @@ int main(int argc, char **argv) {
     CHECK_ROUTE(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comms[i]),
                 strchr(argv[1], 'a'));
     CHECK_EQ(value, check_size());
+    // The eight barriers and these two reach the profiler behind the library.
+    if (*argv[1] == '-') CHECK_EQ(spy_wrapped(), 10 * (i + 1));
     MPI_Errhandler handler;
     MPI_Comm_get_errhandler(comms[i], &handler);
     CHECK(handler == MPI_ERRORS_ARE_FATAL);

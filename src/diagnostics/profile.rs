@@ -51,6 +51,20 @@ pub fn measure<T>(name: &'static str, body: impl FnOnce() -> T) -> T {
     result
 }
 
+/// False once it is certain that this rank keeps no profile.
+#[inline]
+pub fn may_be_on() -> bool {
+    STATE.load(Ordering::Relaxed) != OFF
+}
+
+/// Counts a call of `name` that the preloaded library passed on to MPI.
+#[cold]
+pub fn note_passed(name: &'static str, reason: &'static str) {
+    if let Some(profile) = PROFILE.lock().as_mut() {
+        *profile.recording.passed.entry((name, reason)).or_default() += 1;
+    }
+}
+
 /// Until [`end_span`], what this thread does is one call, and its parts get no rows.
 pub fn begin_span() {
     SPAN.set(Some(begin()));
@@ -79,8 +93,13 @@ fn start(output: &ProfileOutput) -> Result<()> {
     if profile.is_none() {
         on_finalize(finish)?;
         let rank = Comm::world()?.rank()?;
-        let recording =
-            Recording { rank, output: output.clone(), totals: BTreeMap::new(), events: Vec::new() };
+        let recording = Recording {
+            rank,
+            output: output.clone(),
+            totals: BTreeMap::new(),
+            passed: BTreeMap::new(),
+            events: Vec::new(),
+        };
         let epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
         *profile = Some(Profile { recording, started: Instant::now(), epoch, everyone: None });
         traffic::start_counting();

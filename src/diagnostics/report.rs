@@ -17,6 +17,8 @@ pub struct Recording {
     pub rank: usize,
     pub output: ProfileOutput,
     pub totals: BTreeMap<&'static str, Total>,
+    /// How often the preloaded library passed each function on, for each reason.
+    pub passed: BTreeMap<(&'static str, &'static str), u64>,
     pub events: Vec<Event>,
 }
 
@@ -50,10 +52,16 @@ pub fn publish(recording: &Recording, everyone: Option<&Context>) -> Result<()> 
     let is_root = gather(everyone, recording.totals_as_text(), |text| {
         text.lines().for_each(|line| Row::absorb(&mut rows, line));
     })?;
+    let mut passed = BTreeMap::<String, u64>::new();
+    gather(everyone, recording.passed_as_text(), |text| {
+        for (calls, cause) in text.lines().filter_map(|line| line.split_once('\t')) {
+            *passed.entry(cause.to_owned()).or_default() += calls.parse().unwrap_or(0);
+        }
+    })?;
     if is_root {
         let title = everyone
             .map_or(format!("rank {}", recording.rank), |all| format!("{} ranks", all.size()));
-        stderr::print(table(&title, everyone.map_or(1, |all| all.size()), rows));
+        stderr::print(table(&title, everyone.map_or(1, |all| all.size()), rows) + &reasons(passed));
     }
     match (&recording.output, everyone) {
         (ProfileOutput::Table, _) => Ok(()),
@@ -92,6 +100,11 @@ impl Recording {
             format!("{name}\t{} {} {} {}\n", self.rank, total.calls, total.bytes, total.nanoseconds)
         };
         self.totals.iter().map(line).collect()
+    }
+
+    fn passed_as_text(&self) -> String {
+        let line = |((name, reason), calls): (&(_, _), _)| format!("{calls}\t{name}: {reason}\n");
+        self.passed.iter().map(line).collect()
     }
 
     /// Each item starts with its comma. Times count from `origin`.
@@ -175,4 +188,10 @@ fn table(title: &str, ranks: usize, rows: BTreeMap<String, Row>) -> String {
         );
     }
     text
+}
+
+fn reasons(passed: BTreeMap<String, u64>) -> String {
+    let heading = if passed.is_empty() { "" } else { "\nwhy calls were passed to MPI" };
+    let lines = passed.iter().map(|(cause, calls)| format!("\n{calls:>10} {cause}"));
+    std::iter::once(heading.to_owned()).chain(lines).collect()
 }

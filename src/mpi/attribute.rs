@@ -20,9 +20,9 @@ static DELETIONS: AtomicU64 = AtomicU64::new(0);
 type Question = (c_int, ffi::MPI_Comm, u64);
 
 thread_local! {
-    /// The last two values found, and under which key, communicator and count of deletions. MPI's
-    /// own look-up takes as long as a short message, and a neighbour exchange needs two.
-    static LAST_FOUND: Cell<[Option<(Question, *const ())>; 2]> = const { Cell::new([None; 2]) };
+    /// The last values found, and under which key, communicator and count of deletions. MPI's own
+    /// look-up takes as long as a short message, and a preloaded neighbour exchange needs three.
+    static LAST_FOUND: [Cell<Option<(Question, *const ())>>; 4] = const { [const { Cell::new(None) }; 4] };
 }
 
 /// Each value lives until its communicator is freed or MPI is finalized.
@@ -41,9 +41,11 @@ impl<T: Send + Sync + 'static> Attribute<T> {
     pub fn get<'c>(&self, comm: &'c Comm) -> Result<Option<&'c T>> {
         let Some(&Ok(key)) = self.key.get() else { return Ok(None) };
         let question = (key, comm.raw(), DELETIONS.load(Ordering::Acquire));
-        let value = match LAST_FOUND.get() {
-            [Some((last, value)), _] | [_, Some((last, value))] if last == question => value,
-            _ => look_up(question)?,
+        let answer =
+            |last: &Cell<Option<(Question, _)>>| last.get().filter(|(asked, _)| *asked == question);
+        let value = match LAST_FOUND.with(|found| found.iter().find_map(answer)) {
+            Some((_, value)) => value,
+            None => look_up(question)?,
         };
         // SAFETY: the value lives as long as the communicator, which outlives `comm`.
         Ok(unsafe { value.cast::<T>().as_ref() })
@@ -99,6 +101,9 @@ fn look_up(question @ (key, comm, _): Question) -> Result<*const ()> {
     if found == 0 {
         return Ok(ptr::null());
     }
-    LAST_FOUND.set([Some((question, value)), LAST_FOUND.get()[0]]);
+    LAST_FOUND.with(|found| {
+        let mut newer = Some((question, value));
+        found.iter().for_each(|older| newer = older.replace(newer));
+    });
     Ok(value)
 }

@@ -42,7 +42,7 @@ pub enum Peers<'a> {
 
 impl Peers<'_> {
     #[inline]
-    fn count(self) -> usize {
+    pub fn count(self) -> usize {
         match self {
             Self::Listed(ranks) => ranks.len(),
             Self::All(size) => size,
@@ -50,7 +50,7 @@ impl Peers<'_> {
     }
 
     #[inline]
-    fn rank(self, slot: usize) -> Option<usize> {
+    pub fn rank(self, slot: usize) -> Option<usize> {
         match self {
             // `MPI_PROC_NULL` is the one negative rank.
             Self::Listed(ranks) => usize::try_from(ranks[slot]).ok(),

@@ -29,6 +29,19 @@ impl Group {
         }
     }
 
+    /// Whether `whole` has every process of this group.
+    pub fn is_within(&self, whole: &Self) -> Result<bool> {
+        let mut size = 0;
+        // SAFETY: both groups are valid, and each array has `size` entries.
+        unsafe {
+            check(ffi::MPI_Group_size(self.0, &mut size))?;
+            let (ranks, mut places) = (Vec::from_iter(0..size), vec![0; size as usize]);
+            let (from, to) = (ranks.as_ptr(), places.as_mut_ptr());
+            check(ffi::MPI_Group_translate_ranks(self.0, size, from, whole.0, to))?;
+            Ok(!places.contains(&ffi::RSMPI_UNDEFINED))
+        }
+    }
+
     /// The rank that this group's first process has in `whole`, which includes it.
     pub(super) fn first_within(&self, whole: &Self) -> Result<c_int> {
         let mut rank = 0;

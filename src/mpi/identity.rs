@@ -3,7 +3,7 @@
 //! Vendors rename the MPI that they derive from, so its banner proves nothing. But each family's
 //! `mpi.h` puts a symbol of its own into programs, which every member must therefore export.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int};
 use std::mem::MaybeUninit;
 use std::sync::Once;
 
@@ -57,8 +57,22 @@ impl ServingLibrary {
     }
 
     fn belongs_to(&self, family: &AbiFamily) -> bool {
+        !self.symbol(family.symbol).is_null() && !self.has_standard_abi()
+    }
+
+    /// Such a library may export its family's symbol too, but has other handles.
+    fn has_standard_abi(&self) -> bool {
+        type Query = Option<extern "C" fn(&mut c_int, &mut c_int) -> c_int>;
+        // SAFETY: MPI 5 gives it this signature, and lets it be called at any time.
+        let query: Query = unsafe { std::mem::transmute(self.symbol(c"PMPI_Abi_get_version")) };
+        let mut major = -1;
+        query.inspect(|query| _ = query(&mut major, &mut 0));
+        major > 0
+    }
+
+    fn symbol(&self, name: &CStr) -> *mut libc::c_void {
         // SAFETY: the handle is open, and the name is a C string.
-        !unsafe { libc::dlsym(self.handle, family.symbol.as_ptr()) }.is_null()
+        unsafe { libc::dlsym(self.handle, name.as_ptr()) }
     }
 }
 
@@ -69,11 +83,25 @@ impl Drop for ServingLibrary {
     }
 }
 
-/// Whether the running MPI takes the handles that this build passes. It calls no MPI function, so
+/// Whether the running MPI takes the handles that this build passes. It passes none itself, so
 /// it may be asked at any time, and of any MPI.
 pub fn running_mpi_fits() -> bool {
     AbiFamily::of_this_build()
         .is_none_or(|ours| ServingLibrary::find().is_none_or(|library| library.belongs_to(&ours)))
+}
+
+/// Whether this build is for Open MPI, MPICH or one of their relatives.
+pub(super) fn is_of_known_family() -> bool {
+    AbiFamily::of_this_build().is_some()
+}
+
+/// Whether MPI has the extension `MPIX_Query_<what>_support`, and that says yes.
+pub fn supports(what: &str) -> bool {
+    let name = format!("MPIX_Query_{what}_support\0");
+    // SAFETY: the name ends with a zero, and every such function has this signature.
+    let query: Option<extern "C" fn() -> c_int> =
+        unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr().cast())) };
+    query.is_some_and(|query| query() != 0)
 }
 
 /// Ends the process if the running MPI does not fit, as its handles would crash us. Returning an
@@ -95,6 +123,7 @@ fn describe_mismatch() -> Option<String> {
     let (ours, library) = (AbiFamily::of_this_build()?, ServingLibrary::find()?);
     let theirs = match [OPEN_MPI, MPICH].iter().find(|family| library.belongs_to(family)) {
         Some(family) => format!("{} or an MPI derived from it", family.founder),
+        None if library.has_standard_abi() => "MPI's standard ABI".into(),
         None => "another kind of MPI".into(),
     };
     Some(format!(

@@ -38,6 +38,20 @@ impl Topology {
         }
     }
 
+    /// Collective. Does now what the first exchange would, which waits for every rank.
+    pub fn prepare(&self, context: &Context) -> Result<()> {
+        if context.lock()?.neighbors.is_none() {
+            let exchange = self.build(context);
+            context.lock()?.neighbors = Some(exchange);
+        }
+        context
+            .lock()?
+            .neighbors
+            .as_ref()
+            .and_then(|built| built.as_ref().err().cloned())
+            .map_or(Ok(()), Err)
+    }
+
     /// Collective. Lengths change from call to call, so any message may turn out to be short.
     #[cold]
     fn build(&self, context: &Context) -> Result<Exchange> {

@@ -1,4 +1,4 @@
-! Each of the eight calls from Fortran, with its result checked and none reaching PMPI_*.
+! Each call from Fortran, with its result checked and none reaching MPI.
 program calls
   use iso_c_binding, only: c_long
 #if defined(USE_mpi_f08)
@@ -20,7 +20,7 @@ program calls
   end interface
   HANDLE(MPI_Comm) :: ring
   HANDLE(MPI_Datatype) :: there
-  integer :: rank, error, i, a(3), b(3), ones(3), places(3)
+  integer :: rank, error, class, i, a(3), b(3), ones(3), places(3)
   integer, volatile :: far(1)
   integer(MPI_ADDRESS_KIND) :: address(1)
   integer(c_long) :: before
@@ -31,13 +31,17 @@ program calls
   ones = 1
   places = [0, 1, 2]
   do i = 1, 8
-    call MPI_Neighbor_alltoall(ones, 1, MPI_INTEGER, b, 1, MPI_INTEGER, ring, error)
+    call MPI_Barrier(ring, error)
   end do
   before = spy_passed()
 
   a = 10 * rank + places
   call MPI_Allgather(a, 1, MPI_INTEGER, b, 1, MPI_INTEGER, ring, error)
   call expect(all(b == 10 * places), 'allgather')
+  call MPI_Allgatherv(a, 1, MPI_INTEGER, b, ones, 2 - places, MPI_INTEGER, ring, error)
+  call expect(all(b == 20 - 10 * places), 'allgatherv')
+  call MPI_Barrier(ring, error)
+  call expect(.true., 'barrier')
   call MPI_Alltoall(a, 1, MPI_INTEGER, b, 1, MPI_INTEGER, ring, error)
   call expect(all(b == 10 * places + rank), 'alltoall')
   call MPI_Alltoallv(a, ones, places, MPI_INTEGER, b, ones, 2 - places, MPI_INTEGER, ring, error)
@@ -66,7 +70,10 @@ program calls
 
   call MPI_Comm_set_errhandler(ring, MPI_ERRORS_RETURN, error)
   call MPI_Reduce(a, b, 1, MPI_INTEGER, MPI_MAX, 3, ring, i)
-  call expect(i == MPI_ERR_ROOT, 'a wrong root')
+  ! That is for MPI to report.
+  before = before + 1
+  call MPI_Error_class(i, class, error)
+  call expect(class == MPI_ERR_ROOT, 'a wrong root')
   call MPI_Type_free(there, error)
   call MPI_Comm_free(ring, error)
   call MPI_Finalize(error)

@@ -1,5 +1,5 @@
 //! Allgather, broadcast and reduce.
 
 pub mod arguments;
-mod chosen;
+pub mod chosen;
 mod trees;

@@ -64,7 +64,7 @@ pub unsafe extern "C" fn graphcomm_alltoallv(
 /// # Safety
 /// The sides are as MPI requires, except that anything may be null.
 #[inline]
-unsafe fn exchange(
+pub(crate) unsafe fn exchange(
     call: Call,
     comm: &Comm,
     size: usize,

@@ -1,4 +1,4 @@
 //! Routing of records, and MPI's all-to-all exchanges.
 
-mod alltoall;
+pub mod alltoall;
 mod route;

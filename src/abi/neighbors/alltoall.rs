@@ -67,7 +67,7 @@ pub unsafe extern "C" fn graphcomm_neighbor_alltoallv(
 /// # Safety
 /// The sides are as MPI's neighbour collectives require, except that anything may be null.
 #[inline]
-unsafe fn exchange(
+pub(crate) unsafe fn exchange(
     call: Call,
     comm: &Comm,
     topology: &Topology,

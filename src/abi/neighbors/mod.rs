@@ -1,5 +1,5 @@
 //! Neighbour queries and the neighbour exchange.
 
-mod alltoall;
+pub mod alltoall;
 mod query;
 pub mod request;
