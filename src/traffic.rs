@@ -13,11 +13,17 @@ pub fn start_counting() {
     COUNTING.store(true, Ordering::Relaxed);
 }
 
-#[inline]
+#[inline(always)]
 pub fn count(bytes: usize) {
     if COUNTING.load(Ordering::Relaxed) {
-        SENT.set(SENT.get() + bytes as u64);
+        add(bytes);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn add(bytes: usize) {
+    SENT.set(SENT.get() + bytes as u64);
 }
 
 pub fn sent() -> u64 {

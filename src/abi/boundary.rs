@@ -24,7 +24,7 @@ pub struct Call {
 impl Call {
     /// Enters the collective part of the call. `agreed` names the arguments that must be the same
     /// on every rank. Check purely local arguments first: this may wait for the other ranks.
-    #[inline]
+    #[inline(always)]
     pub fn context<'c>(self, comm: &'c Comm, agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
         let context = Context::of(comm)?;
         diagnostics::enter(comm, context, self.name, agreed).inspect_err(|it| show(context, it))?;
@@ -46,14 +46,24 @@ fn show(context: &Context, error: &Error) {
 }
 
 /// Runs the body of an exported function.
-#[inline]
+#[inline(always)]
 pub fn guard<T>(name: &'static str, body: impl FnOnce(Call) -> Result<T>) -> Result<T> {
-    shield(name, || profile::measure(name, || body(Call { name })))
+    shield(
+        name,
+        #[inline(always)]
+        || {
+            profile::measure(
+                name,
+                #[inline(always)]
+                || body(Call { name }),
+            )
+        },
+    )
 }
 
 /// The part of [`guard`] that even per-vertex calls can afford. An error's text starts with the
 /// function's name.
-#[inline]
+#[inline(always)]
 pub fn shield<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(body))
         .unwrap_or_else(|panic| {
@@ -61,17 +71,24 @@ pub fn shield<T>(name: &'static str, body: impl FnOnce() -> Result<T>) -> Result
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
             Err(Class::Intern.because(format!("internal error: {text}")))
         })
-        .map_err(|error| remember(error.within(name)))
+        .map_err(|error| remember(name, error))
 }
 
 /// [`guard`] for the functions that return an MPI error class.
-#[inline]
+#[inline(always)]
 pub fn call(name: &'static str, body: impl FnOnce(Call) -> Result<()>) -> c_int {
     guard(name, body).map_or_else(|error| error_code(error.class()), |()| SUCCESS)
 }
 
+/// Keeps a call's general case, and the values that only it needs, out of its usual one.
+#[inline(never)]
+pub fn out_of_line<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}
+
 #[cold]
-fn remember(error: Error) -> Error {
+fn remember(name: &str, error: Error) -> Error {
+    let error = error.within(name);
     let text = CString::new(error.to_string().replace('\0', "\\0")).unwrap_or_default();
     // A call from a destructor may come after the thread's own storage is gone.
     let _ = LAST_ERROR.try_with(|last| last.replace(text));

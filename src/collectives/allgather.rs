@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::memory::{Bytes, Loan};
 use crate::mpi::{BlocksMut, Elements, ElementsMut};
 use crate::reduction::Operands;
-use crate::schedule::{Builder, Key, Operator, Region, choice};
+use crate::reduction::Operator;
+use crate::schedule::{Builder, Key, Region, choice};
 
 /// `all` has a block of `count` elements for each rank. `own` packs to as many bytes as a block,
 /// and is `None` if it is already in its place.
@@ -81,7 +82,7 @@ pub(super) fn merge_bits(context: &Context, bytes: &mut [u8]) -> Result<()> {
         operands.combine::<u8, 32>(|left, right| left | right);
         Ok(())
     };
-    allreduce_short(context, false, Bytes::of_mut(bytes), Operator { apply: &apply, grain: 1 })
+    allreduce_short(context, false, Bytes::of_mut(bytes), Operator::new(&apply, 1))
 }
 
 #[inline(never)]

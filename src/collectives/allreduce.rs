@@ -6,8 +6,9 @@ use crate::comm::Context;
 use crate::error::Result;
 use crate::memory::Bytes;
 use crate::mpi::{Elements, ElementsMut};
+use crate::reduction::Operator;
 use crate::reduction::{Operands, Reduction};
-use crate::schedule::{Builder, Key, Layout, Operator, Region, Span, choice};
+use crate::schedule::{Builder, Key, Layout, Region, Span, choice};
 
 /// Collective. Without `own`, this rank's operand is in `results`.
 #[inline(always)]
@@ -32,7 +33,7 @@ pub fn allreduce(
         );
         let build =
             |builder: &mut Builder| build(builder, layout, commutes, is_in_place, len, grain);
-        context.run(key, &build, own.unwrap_or_default(), total, Operator { apply: &apply, grain })
+        context.run(key, &build, own.unwrap_or_default(), total, Operator::new(&apply, grain))
     })
 }
 

@@ -8,15 +8,22 @@ use crate::mpi::{Blocks, BlocksMut, PrivateComm, ReceiveBlocks, SendBlocks};
 use crate::schedule::Exchange;
 
 /// Collective. Without `send`, the blocks to be overwritten are the ones sent.
-#[inline(always)]
 pub fn alltoall(context: &Context, send: Option<&Blocks>, receive: &mut BlocksMut) -> Result<()> {
-    with_dense_blocks(&context.comm, send, receive, |send, receive| {
-        if context.layout.grid.is_flat() {
-            in_one_hop(context, send, receive)
-        } else {
-            in_two_hops(context, send, receive)
-        }
+    with_dense_blocks(&context.comm, send, receive, &|send, receive| {
+        alltoall_dense(context, send, receive)
     })
+}
+
+#[inline(always)]
+pub fn alltoall_dense(
+    context: &Context,
+    send: &SendBlocks,
+    receive: &mut ReceiveBlocks,
+) -> Result<()> {
+    match context.layout.grid.is_flat() {
+        true => in_one_hop(context, send, receive),
+        false => in_two_hops(context, send, receive),
+    }
 }
 
 #[inline(never)]
@@ -55,29 +62,11 @@ fn in_two_hops(context: &Context, send: &SendBlocks, receive: &mut ReceiveBlocks
 
 /// Runs an exchange between the users' blocks, which are packed where they have gaps. Without
 /// `send`, the blocks to be overwritten are the ones sent.
-#[inline(always)]
 pub fn with_dense_blocks(
     comm: &PrivateComm,
     send: Option<&Blocks>,
     receive: &mut BlocksMut,
-    exchange: impl Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>,
-) -> Result<()> {
-    if let Some(send) = send.and_then(Blocks::dense)
-        && let Some(mut receive) = receive.dense()
-    {
-        return exchange(&send, &mut receive);
-    }
-    with_packed_blocks(comm, send, receive, &exchange)
-}
-
-type Body<'f> = &'f dyn Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>;
-
-#[inline(never)]
-fn with_packed_blocks(
-    comm: &PrivateComm,
-    send: Option<&Blocks>,
-    receive: &mut BlocksMut,
-    exchange: Body,
+    exchange: &dyn Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>,
 ) -> Result<()> {
     let source = send.unwrap_or(receive.as_blocks());
     source.require_packable(comm).and(receive.as_blocks().require_packable(comm))?;

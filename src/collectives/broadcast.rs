@@ -6,8 +6,9 @@ use crate::comm::Context;
 use crate::error::Result;
 use crate::memory::Bytes;
 use crate::mpi::ElementsMut;
+use crate::reduction::Operator;
 use crate::schedule::choice::{SEGMENTS_IN_FLIGHT, WINDOW_BYTES};
-use crate::schedule::{Builder, Operator, Region};
+use crate::schedule::{Builder, Region};
 
 #[inline(always)]
 pub fn broadcast(context: &Context, rooting: Rooting, mut buffer: ElementsMut) -> Result<()> {

@@ -10,7 +10,8 @@ use crate::error::{Class, Result};
 use crate::memory::Bytes;
 use crate::mpi::error_code;
 use crate::reduction::Operands;
-use crate::schedule::{Operator, choice};
+use crate::reduction::Operator;
+use crate::schedule::choice;
 use crate::settings::Environment;
 
 impl Context {
@@ -37,7 +38,7 @@ impl Context {
             operands.combine::<T, 1>(&fold);
             Ok(())
         };
-        let (mut total, operator) = ([value], Operator { apply: &apply, grain: size_of::<T>() });
+        let (mut total, operator) = ([value], Operator::new(&apply, size_of::<T>()));
         allreduce_short(self, is_on_node, Bytes::of_mut(&mut total), operator).map(|()| total[0])
     }
 

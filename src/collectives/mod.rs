@@ -22,7 +22,7 @@ mod window;
 
 pub use allgather::{allgather, allgatherv};
 pub use allreduce::{allreduce, barrier};
-pub use alltoall::{alltoall, with_dense_blocks};
+pub use alltoall::{alltoall, alltoall_dense, with_dense_blocks};
 pub use broadcast::broadcast;
 pub use reduce::reduce;
 pub use tree::{Order, Rooting, Tree};

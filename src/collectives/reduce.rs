@@ -6,8 +6,9 @@ use crate::comm::Context;
 use crate::error::Result;
 use crate::link::PIECE_GRAIN;
 use crate::mpi::{Elements, ElementsMut};
+use crate::reduction::Operator;
 use crate::reduction::{Operands, Reduction};
-use crate::schedule::{Builder, Layout, Operator, Region, Span};
+use crate::schedule::{Builder, Layout, Region, Span};
 
 /// Only the root has `results`. Without `own`, its operand is in them.
 #[inline(always)]
@@ -33,7 +34,7 @@ pub fn reduce(
             });
         };
         let key = rooting.key(Call::Reduce, [is_in_place, commutes], len, total);
-        context.run(key, &build, own.unwrap_or_default(), result, Operator { apply: &apply, grain })
+        context.run(key, &build, own.unwrap_or_default(), result, Operator::new(&apply, grain))
     })
 }
 

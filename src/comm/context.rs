@@ -11,9 +11,10 @@ use crate::error::{Class, Error, Result};
 use crate::link::shared::{self, Offer, Rings};
 use crate::link::{LinkId, Links, Purpose, Requests, Room, Tags, Waiter};
 use crate::memory::Bytes;
-use crate::mpi::{Attribute, Comm, PrivateComm};
+use crate::mpi::{Attribute, Comm, MPI_Comm, PrivateComm};
+use crate::reduction::{KeptOperator, Operator};
 use crate::schedule::routing::Routes;
-use crate::schedule::{Builder, Cache, Exchange, Key, Layout, Nodes, Operator};
+use crate::schedule::{Builder, Cache, Exchange, Key, Layout, Nodes, Signature};
 use crate::settings::{Environment, Settings};
 
 /// What a rank's rings may take together, and each of them.
@@ -37,7 +38,7 @@ pub struct Context {
 /// What a collective call changes.
 pub struct State {
     pub links: Links,
-    cache: Cache,
+    pub cache: Cache,
     /// Each from the first call that needs it.
     pub routes: Option<Routes>,
     pub alltoall: Option<Exchange>,
@@ -59,6 +60,17 @@ impl Context {
     #[inline(always)]
     pub fn existing(comm: &Comm) -> Result<Option<&Arc<Self>>> {
         CONTEXTS.get(comm)
+    }
+
+    /// The context of a communicator that this thread has used lately, without a call to MPI.
+    ///
+    /// # Safety
+    /// `comm` may be any value. If it is a communicator, that is not freed during `'c`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub unsafe fn recent<'c>(comm: MPI_Comm) -> Option<&'c Self> {
+        // SAFETY: the same terms.
+        unsafe { CONTEXTS.recent(comm) }.map(|context| &**context)
     }
 
     #[cold]
@@ -160,7 +172,25 @@ impl Context {
     /// It never waits: ranks could not agree on the order of two calls at once.
     #[inline(always)]
     pub fn lock(&self) -> Result<Locked<'_, State>> {
-        self.state.try_lock().ok_or_else(busy)
+        self.try_lock().ok_or_else(busy)
+    }
+
+    #[inline(always)]
+    pub fn try_lock(&self) -> Option<Locked<'_, State>> {
+        self.state.try_lock()
+    }
+
+    /// See [`Cache::remember`]. Checks and the profile need every call to take the long way.
+    pub fn remember(
+        &self,
+        signature: Signature,
+        operator: KeptOperator,
+        lens: [usize; 2],
+    ) -> Result<()> {
+        if !self.settings.check && self.settings.profile.is_none() {
+            self.lock()?.cache.remember(signature, operator, lens);
+        }
+        Ok(())
     }
 
     /// Collective. Runs the schedule that `build` makes, unless one with this key is still kept.
@@ -174,7 +204,7 @@ impl Context {
         operator: Operator,
     ) -> Result<()> {
         let State { links, cache, .. } = &mut *self.lock()?;
-        cache.get(key, links, build).run(links, input, output, operator)
+        cache.get(key, links, build).run(links, input, output, &operator)
     }
 
     /// Sends and receives `(rank, bytes)` messages, and returns when all buffers are free.

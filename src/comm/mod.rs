@@ -10,7 +10,7 @@ mod sparse;
 mod tags;
 mod unshared;
 
-pub use context::Context;
+pub use context::{Context, State};
 pub use plan_links::PlanLinks;
 pub use sparse::Incoming;
 pub use unshared::Unshared;

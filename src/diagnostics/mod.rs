@@ -12,7 +12,7 @@ use crate::mpi::Comm;
 
 /// Starts the collective part of the call `name`. `agreed` are the arguments that must be the same
 /// on every rank.
-#[inline]
+#[inline(always)]
 pub fn enter(
     comm: &Comm,
     context: &Arc<Context>,

@@ -205,16 +205,18 @@ impl<'r, 'a: 'r> Buffers<'r> for Exchange<'_, 'a> {
         if operation.marks.is_some() {
             return self.send_changed(channel, outlet);
         }
-        self.check
-            .pack(outlet, list.len() * source.datatype().size, |room| list.pack(comm, source, room))
+        self.check.pack(
+            outlet,
+            list.len() * source.datatype().size,
+            #[inline(always)]
+            |room| list.pack(comm, source, room),
+        )
     }
 
     #[inline(always)]
-    fn work(&mut self, channel: usize, message: Piece) -> Result<()> {
+    fn work(&mut self, &channel: &usize, message: Option<Piece>) -> Result<()> {
         // With rooms, only a message that did not fit comes here, and that is already an error.
-        if self.rooms.is_some() {
-            return Ok(());
-        }
+        let (None, Some(message)) = (&self.rooms, message) else { return Ok(()) };
         let (source, message) = (message.source, self.check.open(message)?);
         if self.operation.marks.is_some() {
             return self.read_changed(channel, source, message);

@@ -68,10 +68,16 @@ impl Check {
         len: usize,
         mut fill: impl FnMut(&mut [u8]) -> Result<()>,
     ) -> Result<()> {
-        outlet.pack(len + usize::from(self.0.is_some()), |room| {
-            self.0.into_iter().for_each(|form| room[len] = form.code());
-            fill(&mut room[..len])
-        })
+        outlet.pack(
+            len + usize::from(self.0.is_some()),
+            #[inline(always)]
+            |room| {
+                if let Some(form) = self.0 {
+                    room[len] = form.code();
+                }
+                fill(&mut room[..len])
+            },
+        )
     }
 
     #[inline(always)]

@@ -112,8 +112,28 @@ impl Indices {
         })
     }
 
-    #[inline]
+    /// The whole list, if it needs neither upper halves nor another order.
+    #[inline(always)]
+    fn plain(&self) -> Option<&[u32]> {
+        (self.high.is_empty() && self.schedule.is_empty() && self.run.is_none())
+            .then_some(&self.low)
+    }
+
+    #[inline(always)]
     pub fn pack(&self, comm: &PrivateComm, source: &Elements, packed: &mut [u8]) -> Result<()> {
+        match self.plain() {
+            Some(indices) => source.gather(comm, indices, packed),
+            None => self.pack_stretches(comm, source, packed),
+        }
+    }
+
+    #[inline(never)]
+    fn pack_stretches(
+        &self,
+        comm: &PrivateComm,
+        source: &Elements,
+        packed: &mut [u8],
+    ) -> Result<()> {
         if let Some(run) = self.run().filter(|_| source.datatype().dense) {
             return source.slice(run).pack(comm, packed);
         }
@@ -124,8 +144,22 @@ impl Indices {
     }
 
     /// Combines the packed elements into the target's, in order. Without a reduction they replace.
-    #[inline]
+    #[inline(always)]
     pub fn unpack(
+        &self,
+        comm: &PrivateComm,
+        reduction: Option<&Reduction>,
+        packed: &[u8],
+        target: &mut ElementsMut,
+    ) -> Result<()> {
+        match (self.plain(), reduction) {
+            (Some(indices), None) => target.scatter(comm, indices, packed),
+            _ => self.unpack_stretches(comm, reduction, packed, target),
+        }
+    }
+
+    #[inline(never)]
+    fn unpack_stretches(
         &self,
         comm: &PrivateComm,
         reduction: Option<&Reduction>,

@@ -64,7 +64,6 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     pub fn run(&mut self, mut operation: Operation<'a>) -> Result<()> {
         let question = question_of(&operation);
         let received = self.exchange(&mut operation)?;
@@ -75,14 +74,17 @@ impl<'a> Plan<'a> {
         received
     }
 
-    /// The inner error is a wrong message, after which the ranks are still in step.
+    /// A blocking exchange alone. The inner error is a wrong message, after which the ranks are still in step.
     #[inline(never)]
-    fn exchange(&mut self, operation: &mut Operation) -> Result<Result<()>> {
+    pub fn exchange(&mut self, operation: &mut Operation) -> Result<Result<()>> {
         self.prepare(operation)?;
-        self.keeping_in_step(|channels, packing| {
-            let form = operation.form(Pace::Blocking);
-            channels.run(form, &mut Exchange::new(packing, operation, Pace::Blocking))
-        })
+        self.keeping_in_step(
+            #[inline(always)]
+            |channels, packing| {
+                let form = operation.form(Pace::Blocking);
+                channels.run(form, &mut Exchange::new(packing, operation, Pace::Blocking))
+            },
+        )
     }
 
     /// Exchanges the listed elements, and sums each rank's `pending`, if given. A rank whose lists

@@ -103,8 +103,8 @@ where
         self.check.pack(outlet, self.lens[channel], |room| (self.fill)(channel, room))
     }
 
-    fn work(&mut self, channel: usize, message: Piece) -> Result<()> {
-        (self.consume)(channel, self.check.open(message)?)
+    fn work(&mut self, &channel: &usize, message: Option<Piece>) -> Result<()> {
+        message.map_or(Ok(()), |message| (self.consume)(channel, self.check.open(message)?))
     }
 }
 

@@ -45,13 +45,25 @@ impl Default for Flow {
 }
 
 impl Flow {
-    #[inline(always)]
     pub fn needs_notice(&self, len: usize) -> bool {
         len > self.limit || len == NOTICE_BYTES
     }
 
-    /// Counts a message, and says whether a marker goes before it.
+    /// Counts a short message and says so, if it changes no limit and needs nothing before it.
     #[inline(always)]
+    pub fn count_plain(&mut self, len: usize) -> bool {
+        let since_marker = self.since_marker + len + BYTES_AN_ENVELOPE;
+        let is_plain = len <= SHORT_BYTES
+            && len != NOTICE_BYTES
+            && self.limit == SHORT_BYTES
+            && since_marker < BYTES_BETWEEN_MARKERS;
+        if is_plain {
+            self.since_marker = since_marker;
+        }
+        is_plain
+    }
+
+    /// Counts any message, and says whether a marker goes before it.
     pub fn count(&mut self, len: usize) -> bool {
         if self.limit.max(len) > SHORT_BYTES {
             self.adapt(len);

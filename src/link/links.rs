@@ -91,7 +91,8 @@ pub struct Links {
     pub(super) pool: Pool,
 
     pub(super) receives: Vec<Receive>,
-    /// Every receive before this one is done.
+    /// How many of those are in use, and how many at their start are done.
+    pub(super) open: usize,
     pub(super) first_open: usize,
     /// Some peer may be waiting for us to act, so we may not wait for the receives in turn.
     pub(super) must_attend: bool,
@@ -125,6 +126,7 @@ impl Links {
             near: Vec::new(),
             pool,
             receives: Vec::new(),
+            open: 0,
             first_open: 0,
             must_attend: false,
             sends: Vec::new(),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Waiter;
-use super::links::{Links, Way};
-use super::receive::{Piece, Receive, State};
+use super::links::{Link, Links, Way};
+use super::receive::{Consume, Piece, Receive, State, deliver};
 use crate::error::{Class, Result};
 use crate::mpi::Pending;
 
@@ -20,70 +20,67 @@ impl Links {
         in_pieces: bool,
         mut consume: impl FnMut(Piece) -> Result<()>,
     ) -> Result<()> {
-        let is_alone = self.first_open + 1 == self.receives.len();
-        let may_wait = (is_alone || !self.must_attend) && self.writes.is_empty();
-        if !(may_wait && self.read_directly(index, &mut consume)?) {
-            self.read_attending(index, in_pieces, &mut consume)?;
+        // Unless a peer may be waiting for us, only this message matters now.
+        let may_wait =
+            !self.must_attend || (self.first_open + 1 == self.open && self.writes.is_empty());
+        let receive = &mut self.receives[index];
+        let outcome = match self.links.get_mut(receive.link as usize).filter(|_| may_wait) {
+            Some(Link { way: Way::Messages(messages), matched, .. })
+                if receive.state == State::Head && !self.waiting.must_poll =>
+            {
+                let len = receive.request.wait_for_len()?;
+                match &receive.short_buffer {
+                    Some(buffer)
+                        if receive.is_in_short_buffer && messages.incoming.count_plain(len) =>
+                    {
+                        *matched += 1;
+                        Some(deliver(
+                            &mut receive.room,
+                            receive.source,
+                            &buffer[..len],
+                            #[inline(always)]
+                            |it| consume(it),
+                        ))
+                    }
+                    _ => self.complete(index, len).map(|()| None)?,
+                }
+            }
+            Some(Link { way: Way::Rings(link), matched, .. })
+                if receive.state == State::Queued && receive.number == *matched =>
+            {
+                link.await_whole(receive.number, self.waiting.spins()).map(|record| {
+                    *matched += 1;
+                    link.rings.inbound.consume(
+                        record,
+                        #[inline(always)]
+                        |message| {
+                            deliver(
+                                &mut receive.room,
+                                receive.source,
+                                message,
+                                #[inline(always)]
+                                |it| consume(it),
+                            )
+                        },
+                    )
+                })
+            }
+            _ if receive.state == State::Done => Some(Ok(())),
+            _ => None,
+        };
+        match outcome {
+            Some(outcome) => {
+                self.receives[index].state = State::Done;
+                self.note(outcome);
+            }
+            None => self.read_attending(index, in_pieces, &mut move |piece| consume(piece))?,
         }
         self.first_open += usize::from(index == self.first_open);
         Ok(())
     }
 
-    /// The usual case, in which the message is whole and nothing else needs us meanwhile. Says
-    /// whether that was so.
-    #[inline(always)]
-    fn read_directly(
-        &mut self,
-        index: usize,
-        consume: &mut impl FnMut(Piece) -> Result<()>,
-    ) -> Result<bool> {
-        let receive = &mut self.receives[index];
-        if receive.state == State::Head && !self.waiting.must_poll {
-            let len = receive.request.wait_for_len();
-            self.complete(index, len?)?;
-            return Ok(self.read_held(index, consume));
-        }
-        if receive.state != State::Queued {
-            return Ok(false);
-        }
-        let link = &mut self.links[receive.link as usize];
-        let Way::Rings(rings) = &mut link.way else { return Ok(false) };
-        let inbound = &mut rings.rings.inbound;
-        let look = |_| inbound.peek().or_else(|| (std::hint::spin_loop(), None).1);
-        let Some(record) = (0..self.waiting.spins()).find_map(look) else { return Ok(false) };
-        let is_whole = record.label.number == receive.number && record.len == record.label.total;
-        if !is_whole || receive.number != link.matched {
-            return Ok(false);
-        }
-        link.matched += 1;
-        let outcome = inbound.consume(record, |message| receive.deliver(message, consume));
-        self.note(outcome);
-        Ok(true)
-    }
-
-    /// Reads a message that is in its buffer, and says whether the receive is done.
-    #[inline(always)]
-    fn read_held(&mut self, index: usize, consume: impl FnOnce(Piece) -> Result<()>) -> bool {
-        let receive = &mut self.receives[index];
-        if receive.state != State::Held {
-            return receive.state == State::Done;
-        }
-        receive.state = State::Done;
-        if let Some(buffer) = receive.buffer.take() {
-            let outcome = receive.deliver(&buffer, consume);
-            self.pool.give(buffer);
-            self.note(outcome);
-        }
-        true
-    }
-
     #[inline(never)]
-    fn read_attending(
-        &mut self,
-        index: usize,
-        in_pieces: bool,
-        consume: &mut dyn FnMut(Piece) -> Result<()>,
-    ) -> Result<()> {
+    fn read_attending(&mut self, index: usize, in_pieces: bool, consume: Consume) -> Result<()> {
         let mut waiter = Waiter::default();
         self.receives[index].is_being_read = true;
         while !self.read_held(index, &mut *consume) {
@@ -98,12 +95,7 @@ impl Links {
     }
 
     /// Reads the next record of a message that stays in its ring, and says whether there was one.
-    fn read_record(
-        &mut self,
-        index: usize,
-        in_pieces: bool,
-        consume: &mut dyn FnMut(Piece) -> Result<()>,
-    ) -> bool {
+    fn read_record(&mut self, index: usize, in_pieces: bool, consume: Consume) -> bool {
         if !self.is_readable_in_ring(&self.receives[index]) {
             return false;
         }
@@ -158,8 +150,8 @@ impl Links {
     /// Waits until no open receive holds up a later one of its link.
     pub(super) fn match_all(&mut self) -> Result<()> {
         let mut waiter = Waiter::default();
-        self.receives.iter_mut().for_each(|receive| receive.wants_buffer = true);
-        for index in 0..self.receives.len() {
+        self.receives[..self.open].iter_mut().for_each(|receive| receive.wants_buffer = true);
+        for index in 0..self.open {
             while matches!(self.receives[index].state, State::Queued | State::Copying | State::Head)
             {
                 self.progress(index, &mut waiter)?;
@@ -192,12 +184,12 @@ impl Links {
 
     /// Gives a turn to each receive that MPI is not working on.
     fn sweep(&mut self, asks_mpi: bool) -> Result<Sweep> {
-        let open = &self.receives[self.first_open..];
+        let open = &self.receives[self.first_open..self.open];
         self.first_open += open.iter().take_while(|it| it.state == State::Done).count();
         // A watched plan must also hear from a peer that called `begin` by mistake.
         let may_lack_notices = self.is_split || self.waiting.is_watched();
         let mut sweep = Sweep::default();
-        for index in self.first_open..self.receives.len() {
+        for index in self.first_open..self.open {
             let receive = &mut self.receives[index];
             sweep.heads += usize::from(receive.state == State::Head);
             if !matches!(receive.state, State::Queued | State::Copying) {
@@ -211,8 +203,8 @@ impl Links {
                     sweep.moved |= self.poll_ring(index, may_lack_notices && asks_mpi)?;
                 }
                 Way::Messages(messages) => {
-                    let (source, limit, usual) = (link.peer, messages.incoming.limit, link.usual);
-                    if self.post_head(index, limit, usual)? {
+                    let (source, limit) = (link.peer, messages.incoming.limit);
+                    if self.post_head(index, limit)? {
                         sweep.moved = true;
                     } else if asks_mpi
                         && let Some(found) = self.comm.probe(Some(source), self.tags.head())?
@@ -226,8 +218,9 @@ impl Links {
                 Way::Itself(queue) => {
                     link.matched += 1;
                     (receive.state, receive.buffer) = (State::Held, queue.pop_front());
-                    if receive.buffer.is_none() {
-                        self.give_up_on(index)?;
+                    match &receive.buffer {
+                        Some(message) => receive.offset = message.len(),
+                        None => self.give_up_on(index)?,
                     }
                     sweep.moved = true;
                 }
@@ -247,7 +240,7 @@ impl Links {
             return self.take_probed(awaited, len).map(|()| true);
         }
         self.wait_list.clear();
-        let open = self.receives.iter().enumerate().skip(self.first_open);
+        let open = self.receives[..self.open].iter().enumerate().skip(self.first_open);
         let heads = open.filter(|(index, it)| it.state == State::Head && *index != awaited);
         heads.take(MOST_AWAITED_AT_ONCE).for_each(|(at, it)| self.wait_list.add(at, &it.request));
         if matches!(state, State::Head | State::Body) {

@@ -7,7 +7,10 @@ use super::flow::{NOTICE_BYTES, SHORT_BYTES, read_notice};
 use super::links::{LinkId, Links, Way};
 use crate::error::{Class, Error, Result};
 use crate::memory::{Buffer, Bytes};
-use crate::mpi::{Pending, Tag};
+use crate::mpi::{Pending, PrivateComm, Tag};
+
+/// What reads a message where it lies.
+pub(super) type Consume<'f> = &'f mut dyn FnMut(Piece) -> Result<()>;
 
 /// Where a message goes.
 pub enum Room<'a> {
@@ -19,7 +22,7 @@ pub enum Room<'a> {
 }
 
 /// Part of a message. Pieces come in order, and an empty message is one empty piece.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Piece<'a> {
     pub source: usize,
     /// The length of the whole message.
@@ -46,9 +49,10 @@ fn wrong_length(sender: usize, sent: usize, expected: usize) -> Error {
     class.because(format!("rank {sender} sent {sent} bytes where {expected} were expected"))
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum State {
     /// Nothing has been done for it yet.
+    #[default]
     Queued,
     /// Its pieces are going from the ring to its buffer, or else its room, or else nowhere.
     Copying,
@@ -58,118 +62,167 @@ pub(super) enum State {
     Body,
     /// It comes in a bundle.
     Relayed,
-    /// In its buffer, to be read. Without a buffer it was lost.
+    /// In a buffer, to be read. Without one it was lost.
     Held,
     Done,
 }
 
+/// One place in the list of open receives. It is used again and again, and keeps its short buffer.
+#[derive(Default)]
 pub(super) struct Receive {
     pub state: State,
     /// It must not stay in the ring.
     pub wants_buffer: bool,
     pub is_being_read: bool,
+    pub is_in_short_buffer: bool,
     pub link: LinkId,
     pub source: usize,
     /// Its place in the order of its link.
     pub number: u64,
     /// The caller's, which [`super::Requests`] keeps borrowed until the receive is done.
     pub room: Option<&'static mut Bytes>,
-    pub likely_len: usize,
+    likely_len: usize,
+    /// How many bytes have come.
     pub offset: usize,
     pub request: Pending,
     pub buffer: Option<Buffer>,
+    pub short_buffer: Option<Box<[u8; SHORT_BYTES]>>,
 }
 
 impl Drop for Receive {
-    #[inline(always)]
     fn drop(&mut self) {
-        if matches!(self.state, State::Head | State::Body) {
-            self.request.cancel();
-        }
+        self.request.cancel();
     }
 }
 
+/// Fits a room, if there is one, to a message of `len` bytes: cuts it, or gives it up.
+#[inline(never)]
+fn fit(room: &mut Option<&mut Bytes>, source: usize, len: usize) -> Result<()> {
+    let Some(misfit) = room.take_if(|room| room.len() != len) else { return Ok(()) };
+    let error = wrong_length(source, len, misfit.len());
+    *room = (len < misfit.len()).then(|| &mut misfit[..len]);
+    Err(error)
+}
+
+/// Puts a whole message in its room, or else shows it to `consume`.
+#[inline(always)]
+pub(super) fn deliver(
+    room: &mut Option<&mut Bytes>,
+    source: usize,
+    message: &[u8],
+    consume: impl FnOnce(Piece) -> Result<()>,
+) -> Result<()> {
+    match room {
+        None => return consume(Piece::whole(source, message)),
+        Some(room) if room.len() == message.len() => room.copy_from_cold(message),
+        Some(_) => return deliver_misfit(room, source, message),
+    }
+    Ok(())
+}
+
+#[cold]
+fn deliver_misfit(room: &mut Option<&mut Bytes>, source: usize, message: &[u8]) -> Result<()> {
+    let outcome = fit(room, source, message.len());
+    room.iter_mut().for_each(|room| room.copy_from(Bytes::of(message)));
+    outcome
+}
+
 impl Receive {
+    /// Makes a place that is new or done stand for a message.
     #[inline(always)]
-    pub fn new(state: State, source: usize, room: Room<'static>) -> Self {
-        let (likely_len, room) = match room {
+    fn reset(&mut self, state: State, link: LinkId, source: usize, room: Room<'static>) {
+        (self.state, self.link, self.source, self.offset) = (state, link, source, 0);
+        (self.wants_buffer, self.is_being_read, self.is_in_short_buffer) = (false, false, false);
+        (self.likely_len, self.room) = match room {
             Room::Given(room) => (room.len(), Some(room)),
             Room::Likely(len) => (len, None),
         };
-        Self {
-            state,
-            wants_buffer: false,
-            is_being_read: false,
-            link: LinkId::MAX,
-            source,
-            number: 0,
-            room,
-            likely_len,
-            offset: 0,
-            request: Pending::default(),
-            buffer: None,
+    }
+
+    /// Posts the head in the short buffer, for a link whose limit is no longer.
+    #[inline(always)]
+    fn post_short(&mut self, comm: &PrivateComm, tag: Tag) -> Result<()> {
+        let buffer = self.short_buffer.get_or_insert_with(new_short_buffer);
+        // SAFETY: the receive keeps its buffer until the request is over.
+        self.request =
+            unsafe { comm.post_receive(self.source, tag, Bytes::of_mut(&mut **buffer)) }?;
+        (self.state, self.is_in_short_buffer) = (State::Head, true);
+        Ok(())
+    }
+
+    fn copy_in(&mut self, piece: &[u8]) {
+        let place = self.offset..self.offset + piece.len();
+        self.offset = place.end;
+        match (&mut self.room, &mut self.buffer) {
+            (Some(room), _) => room[place].copy_from_cold(piece),
+            (None, Some(buffer)) => buffer[place].copy_from_slice(piece),
+            (None, None) => {}
         }
     }
 
-    /// Fits the room, if there is one, to a message of `len` bytes: cuts it, or gives it up.
-    #[inline(always)]
-    fn fit_room(&mut self, len: usize) -> Result<()> {
-        let Some(room) = self.room.take_if(|room| room.len() != len) else { return Ok(()) };
-        let error = wrong_length(self.source, len, room.len());
-        self.room = (len < room.len()).then(|| &mut room[..len]);
-        Err(error)
+    fn finish_copying(&mut self) {
+        self.state = if self.room.is_some() { State::Done } else { State::Held };
     }
+}
 
-    /// Puts a whole message in the room, or else shows it to `consume`.
-    #[inline(always)]
-    pub fn deliver(
-        &mut self,
-        message: &[u8],
-        consume: impl FnOnce(Piece) -> Result<()>,
-    ) -> Result<()> {
-        self.state = State::Done;
-        if self.room.is_none() {
-            return consume(Piece::whole(self.source, message));
-        }
-        let fitted = self.fit_room(message.len());
-        if let Some(room) = &mut self.room {
-            room.copy_from_cold(message);
-        }
-        fitted
-    }
+#[cold]
+fn new_short_buffer() -> Box<[u8; SHORT_BYTES]> {
+    bytemuck::zeroed_box()
+}
+
+#[cold]
+fn add_place(receives: &mut Vec<Receive>) -> &mut Receive {
+    receives.push(Receive::default());
+    receives.last_mut().expect("it was just added")
 }
 
 impl Links {
     #[inline(always)]
     pub(super) fn open(&mut self, id: LinkId, room: Room<'static>) -> Result<usize> {
-        let (link, index) = (&mut self.links[id as usize], self.receives.len());
-        let mut receive = Receive::new(State::Queued, link.peer, room);
-        (receive.link, receive.number) = (id, link.opened);
-        link.opened += 1;
-        let (is_first, likely_len) = (receive.number == link.matched, receive.likely_len);
-        self.receives.push(receive);
-        let needs_no_help = match &link.way {
-            Way::Messages(messages) => {
-                let (limit, usual) = (messages.incoming.limit, link.usual);
-                is_first && self.post_head(index, limit, usual)? && likely_len <= limit
-            }
-            Way::Rings(rings) => is_first && likely_len <= rings.longest_in,
-            Way::Itself(_) => true,
+        let (link, index) = (&mut self.links[id as usize], self.open);
+        let receive = match self.receives.get_mut(index) {
+            Some(receive) => receive,
+            None => add_place(&mut self.receives),
         };
-        self.must_attend |= !needs_no_help;
+        receive.reset(State::Queued, id, link.peer, room);
+        let (is_first, likely_len) = (link.opened == link.matched, receive.likely_len);
+        (receive.number, link.opened, self.open) = (link.opened, link.opened + 1, index + 1);
+        match &link.way {
+            Way::Messages(messages) if is_first => {
+                let limit = messages.incoming.limit;
+                if limit == SHORT_BYTES && likely_len <= SHORT_BYTES && !self.is_split {
+                    receive.post_short(&self.comm, self.tags.head())?;
+                } else {
+                    self.must_attend |= !self.post_head(index, limit)? || likely_len > limit;
+                }
+            }
+            Way::Rings(rings) if is_first && likely_len <= rings.longest_in => {}
+            Way::Itself(_) => {}
+            _ => self.must_attend = true,
+        }
         Ok(index)
+    }
+
+    /// Opens a receive that has no link.
+    pub(super) fn open_relayed(&mut self, source: usize, room: Room<'static>) -> usize {
+        if self.open == self.receives.len() {
+            add_place(&mut self.receives);
+        }
+        self.receives[self.open].reset(State::Relayed, LinkId::MAX, source, room);
+        self.open += 1;
+        self.open - 1
     }
 
     /// Posts a receive before its length is known, if room for the link's limit can be had
     /// without waste. Says whether it did.
-    #[inline(always)]
-    pub(super) fn post_head(&mut self, index: usize, limit: usize, usual: usize) -> Result<bool> {
+    #[inline(never)]
+    pub(super) fn post_head(&mut self, index: usize, limit: usize) -> Result<bool> {
         let receive = &mut self.receives[index];
         let place = match &mut receive.room {
             Some(room) if room.len() == limit && limit > SHORT_BYTES => &mut **room,
             Some(room) if room.len() < limit && limit > SHORT_BYTES => return Ok(false),
             _ if limit > SHORT_BYTES && limit / 2 > receive.likely_len => return Ok(false),
-            _ => match self.pool.take(limit.max(usual)) {
+            _ => match self.pool.take(limit.max(self.links[receive.link as usize].usual)) {
                 Ok(buffer) => Bytes::of_mut(receive.buffer.insert(buffer)),
                 Err(_) => return Ok(false),
             },
@@ -182,42 +235,56 @@ impl Links {
     }
 
     /// Acts on a request that MPI has completed with `len` bytes.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn complete(&mut self, index: usize, len: usize) -> Result<()> {
-        let receive = &mut self.receives[index];
-        let is_head = receive.state == State::Head;
-        receive.state = State::Held;
-        if is_head {
+        if std::mem::replace(&mut self.receives[index].state, State::Held) == State::Head {
             if len == NOTICE_BYTES {
                 return self.follow_notice(index);
             }
             self.count_match(index, len)?;
         }
         let receive = &mut self.receives[index];
-        match receive.buffer.take() {
-            Some(buffer) if receive.room.is_none() => receive.buffer = Some(buffer.shortened(len)),
-            Some(buffer) => {
-                let outcome = receive.deliver(&buffer[..len], |_| Ok(()));
-                self.pool.give(buffer);
-                self.note(outcome);
-            }
-            None => {
-                receive.state = State::Done;
-                let outcome = receive.fit_room(len);
-                self.note(outcome);
-            }
+        receive.offset = len;
+        if receive.buffer.is_none() && !receive.is_in_short_buffer {
+            receive.state = State::Done;
+            let outcome = fit(&mut receive.room, receive.source, len);
+            self.note(outcome);
         }
         Ok(())
+    }
+
+    /// Reads a message that is in a buffer, and says whether the receive is done.
+    #[inline(never)]
+    pub(super) fn read_held(&mut self, index: usize, consume: Consume) -> bool {
+        let receive = &mut self.receives[index];
+        if receive.state != State::Held {
+            return receive.state == State::Done;
+        }
+        receive.state = State::Done;
+        let (buffer, short) = (receive.buffer.take(), receive.short_buffer.as_deref());
+        let short = short.filter(|_| receive.is_in_short_buffer).map(|it| &it[..]);
+        if let Some(bytes) = buffer.as_deref().or(short) {
+            let outcome =
+                deliver(&mut receive.room, receive.source, &bytes[..receive.offset], consume);
+            self.note(outcome);
+        }
+        buffer.into_iter().for_each(|buffer| self.pool.give(buffer));
+        true
     }
 
     #[cold]
     fn follow_notice(&mut self, index: usize) -> Result<()> {
         let (receive, mut notice) = (&mut self.receives[index], [0; NOTICE_BYTES]);
-        if let Some(buffer) = receive.buffer.take() {
-            notice.copy_from_slice(&buffer[..NOTICE_BYTES]);
-            self.pool.give(buffer);
-        } else if let Some(room) = &receive.room {
-            room[..NOTICE_BYTES].copy_to(&mut notice);
+        let is_in_short_buffer = std::mem::take(&mut receive.is_in_short_buffer);
+        match (receive.buffer.take(), &receive.short_buffer, &receive.room) {
+            (Some(buffer), ..) => {
+                notice.copy_from_slice(&buffer[..NOTICE_BYTES]);
+                self.pool.give(buffer);
+            }
+            (_, Some(buffer), _) if is_in_short_buffer => {
+                notice.copy_from_slice(&buffer[..NOTICE_BYTES])
+            }
+            (.., room) => room.iter().for_each(|room| room[..NOTICE_BYTES].copy_to(&mut notice)),
         }
         self.count_match(index, read_notice(&notice))?;
         self.post_body(index, self.tags.body(), read_notice(&notice))
@@ -236,8 +303,7 @@ impl Links {
     }
 
     /// The length of a receive's message is now known, so the link's next one may start.
-    #[inline(always)]
-    pub(super) fn count_match(&mut self, index: usize, len: usize) -> Result<()> {
+    fn count_match(&mut self, index: usize, len: usize) -> Result<()> {
         let link = &mut self.links[self.receives[index].link as usize];
         link.matched += 1;
         if let Way::Messages(messages) = &mut link.way
@@ -252,7 +318,7 @@ impl Links {
     /// Fits a receive's room to `len` bytes, or else gives it a buffer if the memory can be had.
     fn provide(&mut self, index: usize, len: usize) {
         let receive = &mut self.receives[index];
-        let mut outcome = receive.fit_room(len);
+        let mut outcome = fit(&mut receive.room, receive.source, len);
         if receive.room.is_none() {
             let usual = self.links.get(receive.link as usize).map_or(0, |link| link.usual);
             let buffer = self.pool.take(len.max(usual));
@@ -324,21 +390,5 @@ impl Links {
             receive.finish_copying();
         }
         Ok(true)
-    }
-}
-
-impl Receive {
-    fn copy_in(&mut self, piece: &[u8]) {
-        let place = self.offset..self.offset + piece.len();
-        self.offset = place.end;
-        match (&mut self.room, &mut self.buffer) {
-            (Some(room), _) => room[place].copy_from(Bytes::of(piece)),
-            (None, Some(buffer)) => buffer[place].copy_from_slice(piece),
-            (None, None) => {}
-        }
-    }
-
-    fn finish_copying(&mut self) {
-        self.state = if self.room.is_some() { State::Done } else { State::Held };
     }
 }

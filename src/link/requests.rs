@@ -22,6 +22,7 @@ pub struct Requests<'a> {
 #[derive(Default)]
 pub struct Suspended {
     receives: Vec<Receive>,
+    open: usize,
     sends: Vec<Request<Buffer>>,
 }
 
@@ -40,7 +41,7 @@ impl<'a> Requests<'a> {
     /// The index that the next receive will get. They count from 0 after each [`Self::wait`].
     #[inline(always)]
     pub fn next_index(&self) -> usize {
-        self.links.receives.len()
+        self.links.open
     }
 
     #[inline(always)]
@@ -100,8 +101,7 @@ impl<'a> Requests<'a> {
     /// Gives an index to a message that a bundle will bring or announce.
     #[inline]
     pub fn expect_relayed(&mut self, source: usize, room: Room<'a>) -> usize {
-        self.links.receives.push(Receive::new(State::Relayed, source, Self::lend(room)));
-        self.links.receives.len() - 1
+        self.links.open_relayed(source, Self::lend(room))
     }
 
     pub fn accept_relayed(&mut self, index: usize, message: &[u8]) {
@@ -143,18 +143,13 @@ impl<'a> Requests<'a> {
     #[inline(always)]
     pub fn wait(&mut self) -> Result<()> {
         let links = &mut *self.links;
-        while let Some(receive) = links.receives.get(links.first_open) {
-            match receive.state {
-                State::Done => links.first_open += 1,
-                _ => links.read(links.first_open, true, |_| Ok(()))?,
-            }
+        for index in links.first_open..links.open {
+            links.read(index, true, |_| Ok(()))?;
         }
-        // SAFETY: a receive that is done holds no request and no buffer, so none needs dropping.
-        unsafe { links.receives.set_len(0) };
-        (links.first_open, links.must_attend) = (0, false);
-        if !links.writes.is_empty() {
+        if links.must_attend {
             links.finish_writes()?;
         }
+        (links.open, links.first_open) = (0, 0);
         if !links.sends.is_empty() {
             links.finish_sends()?;
         }
@@ -185,12 +180,9 @@ impl<'a> Requests<'a> {
 
     pub fn suspend(self) -> Suspended {
         let links = &mut *self.links;
-        let has_room = links.receives.iter().any(|receive| receive.room.is_some());
+        let has_room = links.receives[..links.open].iter().any(|receive| receive.room.is_some());
         assert!(!has_room && links.sends.is_empty() && links.writes.is_empty());
-        let mut suspended = links.spare.pop().unwrap_or_default();
-        links.swap(&mut suspended);
-        (links.first_open, links.must_attend, links.is_split) = (0, false, false);
-        suspended
+        links.take_split()
     }
 
     /// Takes a resumed exchange's messages out of the way of later ones.
@@ -205,7 +197,8 @@ impl<'a> Requests<'a> {
         if let Some(outbox) = &links.outbox {
             outbox.add(links.split_sends.drain(..), &mut links.pool);
         }
-        links.is_split = false;
+        let emptied = links.take_split();
+        links.spare.push(emptied);
         self.finish()
     }
 }
@@ -214,7 +207,7 @@ impl Drop for Requests<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         let links = &mut *self.links;
-        if links.receives.len() | links.sends.len() | links.writes.len() != 0 {
+        if links.open | links.sends.len() | usize::from(links.must_attend) != 0 {
             links.abandon();
         }
     }
@@ -223,7 +216,16 @@ impl Drop for Requests<'_> {
 impl Links {
     fn swap(&mut self, suspended: &mut Suspended) {
         mem::swap(&mut self.receives, &mut suspended.receives);
+        mem::swap(&mut self.open, &mut suspended.open);
         mem::swap(&mut self.split_sends, &mut suspended.sends);
+    }
+
+    /// Puts back the lists that `resume` set aside.
+    fn take_split(&mut self) -> Suspended {
+        let mut suspended = self.spare.pop().unwrap_or_default();
+        self.swap(&mut suspended);
+        (self.first_open, self.must_attend, self.is_split) = (0, false, false);
+        suspended
     }
 
     #[inline(never)]
@@ -231,6 +233,7 @@ impl Links {
         while !self.writes.is_empty() {
             self.poll(&mut Self::advance_writes)?;
         }
+        self.must_attend = false;
         Ok(())
     }
 
@@ -252,9 +255,9 @@ impl Links {
     fn abandon(&mut self) {
         self.receives.clear();
         self.writes.clear();
-        _ = Pending::wait_all(&mut self.sends);
+        self.sends.iter_mut().for_each(Pending::finish);
         self.sends.clear();
         self.send_buffers.clear();
-        (self.first_open, self.must_attend, self.failure) = (0, false, None);
+        (self.open, self.first_open, self.must_attend, self.failure) = (0, 0, false, None);
     }
 }

@@ -65,7 +65,12 @@ impl RingLink {
             return None;
         }
         let (label, rings) = (Label { number: self.written, total: len }, &mut self.rings);
-        let filled = rings.outbound.push(label, len, |room| fill(&mut rings.copier, room))?;
+        let filled = rings.outbound.push(
+            label,
+            len,
+            #[inline(always)]
+            |room| fill(&mut rings.copier, room),
+        )?;
         self.numbered += 1;
         self.written += 1;
         Some(filled)
@@ -76,6 +81,21 @@ impl RingLink {
         let Rings { outbound, copier, .. } = &mut self.rings;
         self.written == label.number
             && outbound.push(label, piece.len(), |room| copier.copy(room, piece)).is_some()
+    }
+
+    /// Looks so many times for the next record, and gives it if it is this whole message.
+    #[inline(always)]
+    pub fn await_whole(&self, number: u64, spins: u32) -> Option<Record> {
+        let mut looks = 1;
+        let record = loop {
+            match self.rings.inbound.peek() {
+                Some(record) => break record,
+                None if looks == spins => return None,
+                None => std::hint::spin_loop(),
+            }
+            looks += 1;
+        };
+        (record.label == Label { number, total: record.len }).then_some(record)
     }
 
     /// The next record, if it has come and belongs to the message with this number.

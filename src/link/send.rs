@@ -6,7 +6,7 @@ use super::flow::{NOTICE_BYTES, SYNCHRONOUS_BYTES, write_notice};
 use super::links::{LinkId, Links, Purpose, Way};
 use super::shared::{Copier, LEAST_BYTES_STREAMED, Label};
 use crate::error::Result;
-use crate::memory::{Buffer, Bytes};
+use crate::memory::{Buffer, Bytes, Pool};
 use crate::mpi::{Request, SendMode, Tag, copies_once};
 
 /// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
@@ -16,6 +16,26 @@ const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 /// the data is in the cache of a core that shares none with the reader, and beyond any cache.
 fn prefers_one_copy(len: usize) -> bool {
     copies_once() && matches!(len >> 10, 64..2048 | 16384..)
+}
+
+/// Lets `fill` write a ring's room, by way of a buffer from the pool if the copier prefers that.
+#[inline(never)]
+fn fill_staged(
+    copier: &mut Copier,
+    (pool, capacity): (&mut Pool, usize),
+    room: &mut [u8],
+    fill: &mut dyn FnMut(&mut [u8]) -> Result<()>,
+) -> Result<()> {
+    // Taken either way, so that the pool is warm when the copier changes its mind.
+    let Ok(mut stage) = pool.take(capacity).map(|it| it.shortened(room.len())) else {
+        return fill(room);
+    };
+    let filled = match copier.wants_copy() {
+        true => fill(&mut stage).map(|()| copier.copy(room, Bytes::of(&stage))),
+        false => fill(room),
+    };
+    pool.give(stage);
+    filled
 }
 
 /// A message's bytes.
@@ -48,10 +68,23 @@ pub(super) struct Write {
 impl Links {
     #[inline(always)]
     pub(super) fn send(&mut self, id: LinkId, message: &'static Bytes) -> Result<()> {
-        if let Way::Rings(link) = &mut self.links[id as usize].way
-            && link.write_with(message.len(), |copier, room| copier.copy(room, message)).is_some()
-        {
-            return Ok(());
+        let link = &mut self.links[id as usize];
+        match &mut link.way {
+            Way::Messages(messages) => {
+                if messages.outgoing.count_plain(message.len()) {
+                    let peer = link.peer;
+                    return self.post(peer, self.tags.head(), Payload::Lent(message));
+                }
+            }
+            Way::Rings(rings) => {
+                if rings
+                    .write_with(message.len(), |copier, room| copier.copy(room, message))
+                    .is_some()
+                {
+                    return Ok(());
+                }
+            }
+            Way::Itself(_) => {}
         }
         self.dispatch(id, Payload::Lent(message))
     }
@@ -64,47 +97,43 @@ impl Links {
         mut fill: impl FnMut(&mut [u8]) -> Result<()>,
     ) -> Result<()> {
         let (link, pool) = (&mut self.links[id as usize], &mut self.pool);
-        let usual = link.usual;
-        let write = |copier: &mut Copier, room: &mut [u8]| {
-            // Taken either way, so that the pool is warm when the copier changes its mind.
-            let stage = STAGED_BYTES.contains(&len).then(|| pool.take(len.max(usual)).ok());
-            let Some(mut stage) = stage.flatten() else { return fill(room) };
-            let filled = match copier.wants_copy() {
-                true => {
-                    fill(&mut stage[..len]).map(|()| copier.copy(room, Bytes::of(&stage[..len])))
-                }
-                false => fill(room),
-            };
-            pool.give(stage);
-            filled
-        };
-        if let Way::Rings(link) = &mut link.way
-            && let Some(written) = link.write_with(len, write)
+        let capacity = len.max(link.usual);
+        if let Way::Rings(rings) = &mut link.way
+            && let Some(written) = rings.write_with(
+                len,
+                #[inline(always)]
+                |copier, room| match STAGED_BYTES.contains(&len) {
+                    true => fill_staged(copier, (pool, capacity), room, &mut |room| fill(room)),
+                    false => fill(room),
+                },
+            )
         {
             return written;
         }
-        let mut buffer = self.pool.take(len.max(usual))?.shortened(len);
+        let mut buffer = pool.take(capacity)?.shortened(len);
         fill(&mut buffer)?;
+        if let Way::Messages(messages) = &mut link.way
+            && messages.outgoing.count_plain(len)
+        {
+            let peer = link.peer;
+            return self.post(peer, self.tags.head(), Payload::Pooled(buffer));
+        }
         self.dispatch(id, Payload::Pooled(buffer))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn dispatch(&mut self, id: LinkId, payload: Payload) -> Result<()> {
         let (link, len) = (&mut self.links[id as usize], payload.bytes().len());
         let (peer, Way::Messages(messages)) = (link.peer, &mut link.way) else {
             return self.dispatch_within_node(id, payload);
         };
-        let (needs_notice, needs_marker) =
-            (messages.outgoing.needs_notice(len), messages.outgoing.count(len));
-        let mut tag = self.tags.head();
-        if needs_notice || needs_marker {
-            tag = self.announce(id, needs_marker, needs_notice.then_some(len))?;
-        }
+        let notice = messages.outgoing.needs_notice(len).then_some(len);
+        let needs_marker = messages.outgoing.count(len);
+        let tag = self.announce(id, needs_marker, notice)?;
         self.post(peer, tag, payload)
     }
 
     /// Sends what must go before a message, and gives the tag for that message.
-    #[cold]
     fn announce(&mut self, id: LinkId, needs_marker: bool, notice: Option<usize>) -> Result<Tag> {
         let link = &mut self.links[id as usize];
         let peer = link.peer;
@@ -143,7 +172,6 @@ impl Links {
         Ok(())
     }
 
-    #[inline(never)]
     fn dispatch_within_node(&mut self, id: LinkId, payload: Payload) -> Result<()> {
         let (link, total) = (&mut self.links[id as usize], payload.bytes().len());
         let rings = match (&mut link.way, payload) {
@@ -169,10 +197,11 @@ impl Links {
         }
         // In an exchange both ranks are busy, so copying at the same time gains nothing.
         let leaves_to_mpi = self.purpose == Purpose::Communicator
-            && !self.receives.is_empty()
+            && self.open > 0
             && matches!(payload, Payload::Lent(_))
             && prefers_one_copy(total);
         let piece_len = rings.piece_len(total).filter(|_| !leaves_to_mpi);
+        self.must_attend = true;
         self.writes.push(Write { link: id, label, payload, piece_len, offset: 0 });
         self.advance_write(self.writes.len() - 1).map(drop)
     }

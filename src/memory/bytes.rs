@@ -91,11 +91,13 @@ impl Bytes {
     }
 
     /// [`Self::copy_from`], for a source that is in another core's cache.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from_cold(&mut self, source: &[u8]) {
-        if source.len() < 256 {
-            return self.copy_from(Self::of(source));
-        }
+        if source.len() < 256 { self.copy_from(Self::of(source)) } else { self.copy_lines(source) }
+    }
+
+    #[inline(never)]
+    fn copy_lines(&mut self, source: &[u8]) {
         assert_eq!(self.len(), source.len());
         let ((lines, rest), (rooms, last)) = (source.as_chunks(), self.0.as_chunks_mut());
         super::lookahead::for_each_line(lines, rooms, |line, room| {

@@ -19,8 +19,31 @@ pub enum Placement<'a> {
 }
 
 impl Placement<'_> {
+    /// Whether so many slots stay within the address space, with elements of under 1 GiB.
+    #[inline(always)]
+    pub(super) fn is_small(self, slots: usize) -> bool {
+        match self {
+            Self::Uniform(count) => count.saturating_mul(slots) < 1 << 32,
+            Self::Varied { .. } => true,
+            Self::Large { .. } => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_slots(self, slots: usize) -> bool {
+        match self {
+            Self::Uniform(_) => true,
+            Self::Varied { counts, displacements } => {
+                slots <= counts.len() && slots <= displacements.len()
+            }
+            Self::Large { counts, displacements } => {
+                slots <= counts.len() && slots <= displacements.len()
+            }
+        }
+    }
+
     /// A slot's displacement and count.
-    #[inline]
+    #[inline(always)]
     pub fn place(self, slot: usize) -> (isize, usize) {
         match self {
             Self::Uniform(count) => ((slot * count) as isize, count),
@@ -78,13 +101,8 @@ impl<'a> Blocks<'a> {
         peers: Peers<'a>,
     ) -> Result<Self> {
         let blocks = Self { base, placement, datatype, peers };
-        // With such a datatype, no count or displacement in an `int` reaches past the address space.
         let is_small = (datatype.size | datatype.extent.unsigned_abs()) < 1 << 30
-            && match placement {
-                Placement::Uniform(count) => count.saturating_mul(peers.count()) < 1 << 32,
-                Placement::Varied { .. } => true,
-                Placement::Large { .. } => false,
-            };
+            && placement.is_small(peers.count());
         if !is_small || base.is_null() || is_in_place(base) {
             blocks.check_buffer()?;
         }

@@ -20,7 +20,7 @@ unsafe impl Sync for Comm {}
 impl Comm {
     /// # Safety
     /// `raw` is null, or a communicator that outlives the result.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn from_raw(raw: ffi::MPI_Comm) -> Result<Self> {
         require_running()?;
         // SAFETY: a constant, and a handle is a pointer or an integer.

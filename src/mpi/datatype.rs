@@ -68,6 +68,12 @@ impl Datatype {
         Self::measure(raw).inspect(|&datatype| _ = known.set(datatype))
     }
 
+    /// A predefined datatype that an earlier call has used. `raw` may be any value.
+    #[inline(always)]
+    pub fn predefined(raw: ffi::MPI_Datatype) -> Option<&'static Self> {
+        PREDEFINED.get(shim::position(raw) as usize)?.0.get()
+    }
+
     /// `raw` is valid.
     #[inline(never)]
     fn measure(raw: ffi::MPI_Datatype) -> Result<Self> {

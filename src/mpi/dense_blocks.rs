@@ -1,9 +1,8 @@
 //! Blocks without gaps, as the bytes of each slot.
 
 use std::ffi::c_void;
-use std::ptr::NonNull;
 
-use super::Placement;
+use super::{Datatype, Placement, is_in_place};
 use crate::memory::Bytes;
 
 pub type SendBlocks<'a> = DenseBlocks<'a, false>;
@@ -27,15 +26,47 @@ impl<'a, const IS_WRITABLE: bool> DenseBlocks<'a, IS_WRITABLE> {
         placement: Placement<'a>,
         count: usize,
     ) -> Self {
-        Self { base: base.cast_mut().cast(), element_bytes, placement, count }
+        assert!(placement.has_slots(count));
+        // Blocks at a null address are empty, and so may be anywhere.
+        let (base, element_bytes) = match base.is_null() {
+            true => (std::ptr::dangling_mut(), 0),
+            false => (base.cast_mut().cast(), element_bytes),
+        };
+        Self { base, element_bytes, placement, count }
+    }
+
+    /// The usual blocks, which need no more checks: of a predefined datatype without gaps, at an
+    /// ordinary address, and with counts that an `int` holds.
+    ///
+    /// # Safety
+    /// `base` is null, `MPI_IN_PLACE`, or has the blocks that `new` needs.
+    #[inline(always)]
+    pub unsafe fn usual(
+        base: *const c_void,
+        placement: Placement<'a>,
+        datatype: &'static Datatype,
+        count: usize,
+    ) -> Option<Self> {
+        let is_usual =
+            datatype.dense && !base.is_null() && !is_in_place(base) && placement.is_small(count);
+        // SAFETY: the address is that of the blocks.
+        is_usual.then(|| unsafe { Self::new(base, datatype.size, placement, count) })
     }
 
     #[inline(always)]
     fn memory(&self, slot: usize) -> (*mut u8, usize) {
         assert!(slot < self.count);
-        let (at, count) = self.placement.place(slot);
-        let start = self.base.wrapping_offset(at.wrapping_mul(self.element_bytes as isize));
-        (NonNull::new(start).unwrap_or(NonNull::dangling()).as_ptr(), count * self.element_bytes)
+        let (at, count) = match self.placement {
+            // SAFETY: `new` has checked that the arrays have every slot.
+            Placement::Varied { counts, displacements } => unsafe {
+                (*displacements.get_unchecked(slot) as isize, *counts.get_unchecked(slot) as usize)
+            },
+            other => other.place(slot),
+        };
+        (
+            self.base.wrapping_offset(at.wrapping_mul(self.element_bytes as isize)),
+            count * self.element_bytes,
+        )
     }
 }
 

@@ -58,6 +58,21 @@ impl<'a> Elements<'a> {
         Ok(unsafe { Self::unchecked(base, count, datatype) })
     }
 
+    /// [`Self::new`] for a predefined datatype, unless anything needs a closer look.
+    ///
+    /// # Safety
+    /// As for [`Self::new`].
+    #[inline(always)]
+    pub unsafe fn usual(
+        base: *const c_void,
+        count: usize,
+        datatype: &'static Datatype,
+    ) -> Option<Self> {
+        let is_usual = count >> 48 == 0 && !base.is_null() && !is_in_place(base);
+        // SAFETY: the address is that of the elements.
+        is_usual.then(|| unsafe { Self::unchecked(base, count, *datatype) })
+    }
+
     /// Whether `base` can be the address of `count` elements.
     #[inline]
     pub(super) fn check_buffer(
@@ -181,6 +196,18 @@ impl<'a> ElementsMut<'a> {
     pub unsafe fn new(base: *mut c_void, count: usize, datatype: Datatype) -> Result<Self> {
         // SAFETY: the caller's contract.
         unsafe { Elements::new(base, count, datatype) }.map(Self)
+    }
+
+    /// # Safety
+    /// As for [`Self::new`].
+    #[inline(always)]
+    pub unsafe fn usual(
+        base: *mut c_void,
+        count: usize,
+        datatype: &'static Datatype,
+    ) -> Option<Self> {
+        // SAFETY: the same terms.
+        unsafe { Elements::usual(base, count, datatype) }.map(Self)
     }
 
     pub fn count(&self) -> usize {

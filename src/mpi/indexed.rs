@@ -54,11 +54,20 @@ impl Elements<'_> {
     }
 
     /// Packs the elements at `indices`, in that order.
-    #[inline]
+    #[inline(always)]
     pub fn gather(&self, comm: &PrivateComm, indices: &[u32], packed: &mut [u8]) -> Result<()> {
-        let size = self.datatype().size;
-        assert_eq!(packed.len(), indices.len() * size);
-        let to = packed.as_mut_ptr();
+        assert!(packed.len() == indices.len() * self.datatype().size);
+        // SAFETY: the elements are readable, and `packed` has room for each.
+        if unsafe { copy_few::<true>(self, indices, packed.as_mut_ptr()) } {
+            memory::freeze(packed.as_mut_ptr());
+            return Ok(());
+        }
+        self.gather_many(comm, indices, packed)
+    }
+
+    #[inline(never)]
+    fn gather_many(&self, comm: &PrivateComm, indices: &[u32], packed: &mut [u8]) -> Result<()> {
+        let (size, to) = (self.datatype().size, packed.as_mut_ptr());
         // SAFETY: the elements are readable, and `packed` has room for each.
         let copy = |run| unsafe { copy_run::<true>(self, run, indices, to) };
         if self.datatype().for_each_run(comm, copy)?.is_some() {
@@ -73,10 +82,19 @@ impl Elements<'_> {
 
 impl ElementsMut<'_> {
     /// Unpacks into the elements at `indices`. Where an index repeats, the last value stays.
-    #[inline]
+    #[inline(always)]
     pub fn scatter(&mut self, comm: &PrivateComm, indices: &[u32], packed: &[u8]) -> Result<()> {
+        assert!(packed.len() == indices.len() * self.datatype().size);
+        // SAFETY: the elements are writable, and `packed` holds each and is only read.
+        match unsafe { copy_few::<false>(&self.0, indices, packed.as_ptr().cast_mut()) } {
+            true => Ok(()),
+            false => self.scatter_many(comm, indices, packed),
+        }
+    }
+
+    #[inline(never)]
+    fn scatter_many(&mut self, comm: &PrivateComm, indices: &[u32], packed: &[u8]) -> Result<()> {
         let size = self.datatype().size;
-        assert_eq!(packed.len(), indices.len() * size);
         let (elements, from) = (self.as_elements(), packed.as_ptr().cast_mut());
         // SAFETY: the elements are writable, and `packed` holds each and is only read.
         let copy = |run| unsafe { copy_run::<false>(&elements, run, indices, from) };
@@ -87,6 +105,30 @@ impl ElementsMut<'_> {
             self.slice_mut(index as usize..index as usize + 1).unpack(comm, packed)
         })
     }
+}
+
+/// Copies picked words, and says so, if they are too few to repay any look-ahead.
+///
+/// # Safety
+/// As for [`copy_run`].
+#[inline(always)]
+unsafe fn copy_few<const PACK: bool>(
+    elements: &Elements,
+    indices: &[u32],
+    packed: *mut u8,
+) -> bool {
+    const WORD: usize = 8;
+    let is_few =
+        indices.len() <= 16 && elements.datatype().dense && elements.datatype().size == WORD;
+    for (position, &index) in indices.iter().enumerate().take_while(|_| is_few) {
+        assert!((index as usize) < elements.count());
+        let element = elements.base().wrapping_add(index as usize * WORD);
+        let packed = packed.wrapping_add(position * WORD);
+        let (from, to) = if PACK { (element, packed) } else { (packed, element) };
+        // SAFETY: the element was checked, and has its place in the packed form.
+        unsafe { ptr::copy_nonoverlapping(from, to, WORD) };
+    }
+    is_few
 }
 
 /// Copies one run of each picked element, with a loop of its own for each common length.

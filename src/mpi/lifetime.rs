@@ -45,11 +45,19 @@ pub fn is_closing() -> bool {
     STATE.load(Ordering::Relaxed) >= CLOSING
 }
 
-#[inline]
+/// Whether MPI is known to be running, without asking it.
+#[inline(always)]
+pub fn is_running() -> bool {
+    STATE.load(Ordering::Relaxed) == WATCHED
+}
+
+#[inline(always)]
 pub fn require_running() -> Result<()> {
-    if STATE.load(Ordering::Relaxed) == WATCHED {
-        return Ok(());
-    }
+    if is_running() { Ok(()) } else { ask_whether_running() }
+}
+
+#[cold]
+fn ask_whether_running() -> Result<()> {
     refuse_other_mpi();
     ensure!(!has_ended(), Other, "called after MPI_Finalize");
     let mut started = 0;

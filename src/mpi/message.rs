@@ -88,10 +88,13 @@ impl PrivateComm {
             SendMode::Standard => ffi::MPI_Isend,
             SendMode::Synchronous => ffi::MPI_Issend,
         };
+        let mut long = None;
+        let (count, datatype) = self.describe(bytes.len(), &mut long)?;
         // SAFETY: the bytes have this length, and the caller keeps them.
-        self.describe(bytes.len(), |count, datatype| unsafe {
-            Pending::start(|request| post(data, count, datatype, peer, tag, self.raw(), request))
-        })
+        Pending::start(
+            #[inline(always)]
+            |to| unsafe { post(data, count, datatype, peer, tag, self.raw(), to) },
+        )
     }
 
     /// # Safety
@@ -99,24 +102,28 @@ impl PrivateComm {
     #[inline(always)]
     pub unsafe fn post_receive(&self, peer: usize, tag: Tag, room: &mut Bytes) -> Result<Pending> {
         let (data, peer) = (room.as_mut_ptr().cast(), peer as c_int);
+        let mut long = None;
+        let (count, datatype) = self.describe(room.len(), &mut long)?;
         // SAFETY: the room has this length, and the caller keeps it.
-        self.describe(room.len(), |count, datatype| unsafe {
-            Pending::start(|to| ffi::MPI_Irecv(data, count, datatype, peer, tag, self.raw(), to))
-        })
+        Pending::start(
+            #[inline(always)]
+            |to| unsafe { ffi::MPI_Irecv(data, count, datatype, peer, tag, self.raw(), to) },
+        )
     }
 
-    /// Gives `post` the count and the datatype of so many bytes.
+    /// The count and the datatype of so many bytes. `long` keeps a datatype that is made for them.
     #[inline(always)]
-    fn describe<T>(
+    fn describe(
         &self,
         len: usize,
-        post: impl FnOnce(c_int, ffi::MPI_Datatype) -> Result<T>,
-    ) -> Result<T> {
-        if len <= self.message_limit {
-            return post(len as c_int, shim::BYTE);
+        long: &mut Option<Length>,
+    ) -> Result<(c_int, ffi::MPI_Datatype)> {
+        // The constant spares short messages a test.
+        if len <= 8 << 10 || len <= self.message_limit {
+            return Ok((len as c_int, shim::BYTE));
         }
-        let length = Length::split(len, self.message_limit)?;
-        post(length.count, length.datatype)
+        let length = long.insert(Length::split(len, self.message_limit)?);
+        Ok((length.count, length.datatype))
     }
 
     pub fn start_send<'a>(

@@ -54,8 +54,8 @@ impl Pending {
     pub fn wait_all(all: &mut [Self]) -> Result<()> {
         // One at a time is quicker for a few, and keeps each one's own error.
         // SAFETY: each handle is active or null.
-        let wait = |it: &mut Self| unsafe { ffi::MPI_Wait(&mut it.0, ffi::RSMPI_STATUS_IGNORE) };
-        check(all.iter_mut().map(wait).fold(0, |code, next| if code == 0 { next } else { code }))
+        all.iter_mut()
+            .try_for_each(|it| check(unsafe { ffi::MPI_Wait(&mut it.0, ffi::RSMPI_STATUS_IGNORE) }))
     }
 
     /// Waits for a receive, and says how many bytes it got.
@@ -80,7 +80,7 @@ impl Pending {
     }
 
     /// Waits where nobody is left to hear of an error.
-    pub(super) fn finish(&mut self) {
+    pub fn finish(&mut self) {
         if !self.is_over() && !has_ended() {
             _ = Self::wait_all(std::slice::from_mut(self));
         }

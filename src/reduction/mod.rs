@@ -1,6 +1,7 @@
 //! An operation checked against a datatype, applied to packed elements.
 
 mod kernel;
+mod operator;
 mod vectorised;
 
 use crate::error::{Class, Result, ensure};
@@ -8,6 +9,7 @@ use crate::memory::Bytes;
 use crate::mpi::{Builtin, Datatype, Kind, Op, Primitive, PrivateComm};
 use kernel::Kernel;
 use kernel::Visitor;
+pub use operator::{KeptOperator, Operator};
 pub use vectorised::Operands;
 use vectorised::Scatter;
 

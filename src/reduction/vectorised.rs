@@ -110,7 +110,12 @@ impl Visitor for ChooseLoop {
             // SAFETY: `visit` had a value of this type, which has no state; `run` gives the rest.
             unsafe {
                 let combine: F = std::mem::zeroed();
-                Operands::from_raw(left, right, result, len).combine::<T, 16>(combine);
+                let operands = |len| Operands::from_raw(left, right, result, len);
+                // A single value is the commonest operand, and needs no loop.
+                match len == size_of::<T>() {
+                    true => operands(size_of::<T>()).combine::<T, 1>(combine),
+                    false => operands(len).combine::<T, 16>(combine),
+                }
             }
         }
         #[cfg(target_arch = "x86_64")]

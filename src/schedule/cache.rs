@@ -1,7 +1,10 @@
 //! The last few schedules of a communicator's collectives.
 
+use std::sync::Arc;
+
 use super::{Builder, Collective};
 use crate::link::Links;
+use crate::reduction::KeptOperator;
 
 const MOST_KEPT: usize = 16;
 
@@ -28,33 +31,67 @@ impl Key {
     }
 }
 
-/// The most recently used comes first.
+/// A call's arguments as the user passed them, but for its buffers. Only those with a predefined
+/// datatype and operation are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Signature(pub u64, pub u64, pub usize, pub usize);
+
+/// A call that is one run of a schedule, straight on the user's buffers.
+pub struct Repeat {
+    pub collective: Arc<Collective>,
+    pub operator: KeptOperator,
+    /// Of the input and of the output.
+    pub lens: [usize; 2],
+}
+
+/// In both lists the most recently used comes first.
 #[derive(Default)]
-pub struct Cache(Vec<(Key, Collective)>);
+pub struct Cache {
+    schedules: Vec<(Key, Arc<Collective>)>,
+    repeats: Vec<(Signature, Repeat)>,
+}
+
+/// Moves the entry with this key to the front, and says whether there is one.
+#[inline(always)]
+fn bring_to_front<K: PartialEq, V>(entries: &mut [(K, V)], key: K) -> bool {
+    #[inline(never)]
+    fn search<K: PartialEq, V>(entries: &mut [(K, V)], key: K) -> bool {
+        let position = entries.iter().position(|entry| entry.0 == key);
+        position.inspect(|&position| entries[..=position].rotate_right(1)).is_some()
+    }
+    entries.first().is_some_and(|entry| entry.0 == key) || search(entries, key)
+}
+
+fn insert<T>(entries: &mut Vec<T>, entry: T) {
+    entries.truncate(MOST_KEPT - 1);
+    entries.insert(0, entry);
+}
 
 impl Cache {
-    #[inline(always)]
     pub fn get(
         &mut self,
         key: Key,
         links: &mut Links,
         build: &dyn Fn(&mut Builder),
     ) -> &Collective {
-        if self.0.first().is_none_or(|entry| entry.0 != key) {
-            self.bring_to_front(key, links, build);
-        }
-        &self.0[0].1
-    }
-
-    #[inline(never)]
-    fn bring_to_front(&mut self, key: Key, links: &mut Links, build: &dyn Fn(&mut Builder)) {
-        let position = self.0.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
+        if !bring_to_front(&mut self.schedules, key) {
             let mut builder = Builder::default();
             build(&mut builder);
-            self.0.truncate(MOST_KEPT - 1);
-            self.0.push((key, builder.bind(links)));
-            self.0.len() - 1
-        });
-        self.0[..=position].rotate_right(1);
+            insert(&mut self.schedules, (key, Arc::new(builder.bind(links))));
+        }
+        &self.schedules[0].1
+    }
+
+    /// From now on a call with this signature is the schedule that [`Self::get`] gave last.
+    pub fn remember(&mut self, signature: Signature, operator: KeptOperator, lens: [usize; 2]) {
+        if !bring_to_front(&mut self.repeats, signature) {
+            let collective = self.schedules[0].1.clone();
+            insert(&mut self.repeats, (signature, Repeat { collective, operator, lens }));
+        }
+    }
+
+    #[inline(always)]
+    pub fn recall(&mut self, signature: Signature) -> Option<&Repeat> {
+        bring_to_front(&mut self.repeats, signature).then(|| &self.repeats[0].1)
     }
 }

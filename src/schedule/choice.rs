@@ -31,6 +31,8 @@ pub enum Allgather {
 
 /// How much of a message goes through one run of a schedule, and is packed at once.
 pub const WINDOW_BYTES: usize = 1 << 20;
+/// No call cuts a message of this length into windows.
+pub const LEAST_WINDOW_BYTES: usize = EAGER_SEGMENT_BYTES;
 /// So many segments are with MPI at once, where nothing else can hide their handshakes.
 pub const SEGMENTS_IN_FLIGHT: usize = 16;
 const SEGMENT_BYTES: usize = 64 << 10;

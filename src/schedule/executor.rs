@@ -9,15 +9,15 @@ use crate::memory::Bytes;
 /// The memory of one call, lent for `'a`, and what a schedule's names for its parts mean.
 pub trait Buffers<'a> {
     type Block: Copy;
-    type Work: Copy;
+    type Work;
 
     fn room(&mut self, block: Self::Block) -> Room<'a>;
 
     fn send(&mut self, block: Self::Block, outlet: Outlet<'_, 'a>) -> Result<()>;
 
-    /// A `Compute` step passes an empty message. A failure does not stop the later steps, for
-    /// which other ranks are waiting.
-    fn work(&mut self, work: Self::Work, message: Piece) -> Result<()>;
+    /// A `Compute` step passes no message. A failure does not stop the later steps, for which other
+    /// ranks are waiting.
+    fn work(&mut self, work: &Self::Work, message: Option<Piece>) -> Result<()>;
 
     /// Whether [`Self::work`] can take a long message a piece at a time.
     fn takes_pieces(&self) -> bool {
@@ -64,17 +64,22 @@ pub fn execute<'a, B: Buffers<'a>>(
     mut routes: Option<&mut Routes>,
     buffers: &mut B,
 ) -> Result<()> {
+    let in_pieces = buffers.takes_pieces();
     for step in steps {
         match *step {
             Step::Receive { from, block } => _ = requests.receive(from, buffers.room(block))?,
             Step::Send { to, block } => {
                 buffers.send(block, Outlet { requests, link: to, relay: None })?;
             }
-            Step::Read { receive, work } => {
-                let in_pieces = buffers.takes_pieces();
-                requests.read(receive as usize, in_pieces, |piece| buffers.work(work, piece))?;
+            Step::Read { receive, ref work } => {
+                requests.read(
+                    receive as usize,
+                    in_pieces,
+                    #[inline(always)]
+                    |piece| buffers.work(work, Some(piece)),
+                )?;
             }
-            Step::Compute(work) => requests.note(buffers.work(work, Piece::default())),
+            Step::Compute(ref work) => requests.note(buffers.work(work, None)),
             Step::Wait => requests.wait()?,
             Step::ReceiveRelayed { .. } | Step::SendRelayed { .. } | Step::Relay => {
                 let Some(routes) = &mut routes else { unreachable!("it was built with routes") };

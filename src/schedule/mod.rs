@@ -22,12 +22,12 @@ pub mod routing;
 mod slots;
 mod step;
 
-pub use cache::{Cache, Key};
+pub use cache::{Cache, Key, Repeat, Signature};
 pub use executor::{Buffers, Outlet, execute};
 pub use layout::Layout;
 pub use nodes::Nodes;
 #[cfg(test)]
 pub use regions::Work;
-pub use regions::{Builder, Collective, Operator, Region, Span};
+pub use regions::{Builder, Collective, Region, Span};
 pub use slots::Exchange;
 pub use step::{Schedule, Step};

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use super::{Buffers, Outlet, Schedule, Step, execute};
 use crate::error::Result;
-use crate::link::{Links, PIECE_GRAIN, Piece, Requests, Room, require_length};
+use crate::link::{Links, Piece, Requests, Room, require_length};
 use crate::memory::{Bytes, Loan};
-use crate::reduction::Operands;
+use crate::reduction::{Operands, Operator};
 
 /// So much scratch memory is taken from the stack.
 const STACK_BYTES: usize = 128;
@@ -44,32 +44,32 @@ impl Span {
     }
 }
 
+/// `result = left op right`, or with `copies`, `result = left`.
 #[derive(Clone, Copy, Debug)]
-pub enum Work {
-    /// Copies `count` adjacent blocks of this length to places that are `stride` bytes apart.
-    Copy {
-        from: Span,
-        to: Span,
-        count: usize,
-        stride: usize,
-    },
-    Reduce {
-        left: Span,
-        right: Span,
-        result: Span,
-    },
+pub struct Work {
+    pub left: Span,
+    pub right: Span,
+    pub result: Span,
+    pub copies: Option<Blocks>,
 }
 
-/// How a collective combines operands, and the bytes of one.
-#[derive(Clone, Copy)]
-pub struct Operator<'a> {
-    pub apply: &'a dyn Fn(Operands) -> Result<()>,
-    pub grain: usize,
+/// So many adjacent blocks are copied, to places that are `stride` bytes apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks {
+    pub count: usize,
+    pub stride: usize,
 }
 
-impl Operator<'_> {
-    /// For collectives that only move data.
-    pub const NONE: Self = Self { apply: &|_| Ok(()), grain: 1 };
+impl Blocks {
+    /// # Safety
+    /// The blocks of `len` bytes are readable, and their places writable.
+    #[inline(never)]
+    unsafe fn copy(&self, from: *const u8, to: *mut u8, len: usize) {
+        // SAFETY: each block has its place.
+        (0..self.count)
+            .for_each(|it| unsafe { to.add(it * self.stride).copy_from(from.add(it * len), len) });
+        crate::memory::freeze(to);
+    }
 }
 
 /// Writes a collective's schedule.
@@ -122,17 +122,22 @@ impl Builder {
         }
         let (from, to) = (self.reads(from), self.writes(to));
         // Blocks that are dealt out at a regular distance take one step together.
-        if let Some(Step::Compute(Work::Copy { from: first, to: place, count, stride })) =
-            self.schedule.steps.last_mut()
-            && from == (Span { start: first.start + *count * first.len, ..*first })
-            && to.region == place.region
-            && let Some(distance) = to.start.checked_sub(place.start)
+        if let Some(Step::Compute(last)) = self.schedule.steps.last_mut()
+            && let Work { left, result, copies: Some(Blocks { count, stride }), .. } = last
+            && from == (Span { start: left.start + *count * left.len, ..*left })
+            && to.region == result.region
+            && let Some(distance) = to.start.checked_sub(result.start)
             && (*count == 1 || distance == *count * *stride)
         {
             (*stride, *count) = (distance / *count, *count + 1);
             return;
         }
-        self.work([from; 2], Work::Copy { from, to, count: 1, stride: 0 });
+        self.work(Work {
+            left: from,
+            right: to,
+            result: to,
+            copies: Some(Blocks { count: 1, stride: 0 }),
+        });
     }
 
     /// `result = left op right`. At most one operand is a message.
@@ -143,13 +148,16 @@ impl Builder {
             operand.len == result.len && (operand == result || is_apart)
         };
         assert!(is_sound(left) && is_sound(right));
+        assert!(left.region != Region::Message || right.region != Region::Message);
         let (left, right, result) = (self.reads(left), self.reads(right), self.writes(result));
-        self.work([left, right], Work::Reduce { left, right, result });
+        self.work(Work { left, right, result, copies: None });
     }
 
-    fn work(&mut self, operands: [Span; 2], work: Work) {
-        match operands.into_iter().find(|span| span.region == Region::Message) {
-            Some(message) => self.schedule.read(message.start as u32, work),
+    fn work(&mut self, mut work: Work) {
+        let operand =
+            if work.left.region == Region::Message { &mut work.left } else { &mut work.right };
+        match (operand.region == Region::Message).then(|| std::mem::take(&mut operand.start)) {
+            Some(receive) => self.schedule.read(receive as u32, work),
             None => self.schedule.compute(work),
         }
     }
@@ -166,13 +174,13 @@ pub struct Collective {
 }
 
 impl Collective {
-    #[inline(always)]
+    #[inline(never)]
     pub fn run(
         &self,
         links: &mut Links,
         input: &Bytes,
         output: &mut Bytes,
-        operator: Operator,
+        operator: &Operator,
     ) -> Result<()> {
         #[repr(align(64))]
         struct Stack([u8; STACK_BYTES]);
@@ -201,7 +209,7 @@ impl Collective {
 /// Each region is at least as long as the schedule needs.
 struct Regions<'a> {
     starts: [*mut u8; 4],
-    operator: Operator<'a>,
+    operator: &'a Operator<'a>,
     memory: PhantomData<&'a mut Bytes>,
 }
 
@@ -232,35 +240,28 @@ impl<'a> Buffers<'a> for Regions<'a> {
     }
 
     #[inline(always)]
-    fn work(&mut self, work: Work, message: Piece) -> Result<()> {
-        let (Work::Copy { from: left, to: result, .. } | Work::Reduce { left, result, .. }) = work;
-        let right = if let Work::Reduce { right, .. } = work { right } else { left };
-        let (mut offset, mut len) = (0, result.len);
-        if left.region == Region::Message || right.region == Region::Message {
+    fn work(&mut self, work: &Work, message: Option<Piece>) -> Result<()> {
+        let (mut offset, mut len) = (0, work.result.len);
+        if let Some(message) = message {
             require_length(message.source, message.total, len)?;
             (offset, len) = (message.offset, message.bytes.len());
+            self.starts[Region::Message as usize] =
+                message.bytes.as_ptr().wrapping_sub(offset).cast_mut();
         }
-        let address = |span: Span| match span.region {
-            Region::Message => message.bytes.as_ptr(),
-            _ => self.address(span).wrapping_add(offset),
-        };
-        let to = self.address(result).wrapping_add(offset);
-        match work {
-            Work::Copy { count, stride, .. } => (0..count).for_each(|block| {
-                // SAFETY: the builder has counted every block in its region's extent.
-                unsafe { to.add(block * stride).copy_from(address(left).add(block * len), len) };
-                crate::memory::freeze(to);
-            }),
-            // SAFETY: all three are within their regions, and the builder has checked overlaps.
-            Work::Reduce { .. } => (self.operator.apply)(unsafe {
-                Operands::from_raw(address(left), address(right), to, len)
-            })?,
+        let [left, right, result] =
+            [work.left, work.right, work.result].map(|it| self.address(it).wrapping_add(offset));
+        // SAFETY: all three are within their regions, and the builder has checked overlaps.
+        unsafe {
+            match &work.copies {
+                None => return self.operator.apply(Operands::from_raw(left, right, result, len)),
+                Some(blocks) => blocks.copy(left, result, len),
+            }
         }
         Ok(())
     }
 
     #[inline(always)]
     fn takes_pieces(&self) -> bool {
-        self.operator.grain.is_power_of_two() && self.operator.grain <= PIECE_GRAIN
+        self.operator.takes_pieces
     }
 }

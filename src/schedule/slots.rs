@@ -82,7 +82,7 @@ impl<'a> Buffers<'a> for Slots<'a> {
     }
 
     #[inline(always)]
-    fn work(&mut self, [from, to]: [usize; 2], _: Piece) -> Result<()> {
+    fn work(&mut self, &[from, to]: &[usize; 2], _: Option<Piece>) -> Result<()> {
         // SAFETY: as in `room`.
         let (block, room) = (self.send.bytes(from), unsafe { self.receive.room(to) });
         if block.len() <= room.len() {

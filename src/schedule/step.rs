@@ -6,6 +6,7 @@ use crate::link::{LinkId, Links};
 /// `B` names a block of data, and `W` some work on data, as the schedule's [`super::Buffers`]
 /// understand them. A builder gives each peer as a rank, and [`Schedule::bind`] makes it a link.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub enum Step<B, W> {
     /// Starts a receive. Receives are numbered from 0 after each `Wait`.
     Receive {

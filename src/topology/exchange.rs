@@ -11,20 +11,24 @@ use crate::schedule::Exchange;
 
 impl Topology {
     /// Collective, on the context of this topology's communicator.
-    #[inline(always)]
     pub fn exchange(
         &self,
         context: &Context,
         send: &Blocks,
         receive: &mut BlocksMut,
     ) -> Result<()> {
-        with_dense_blocks(&context.comm, Some(send), receive, |send, receive| {
-            self.run(context, send, receive)
+        with_dense_blocks(&context.comm, Some(send), receive, &|send, receive| {
+            self.exchange_dense(context, send, receive)
         })
     }
 
     #[inline(never)]
-    fn run(&self, context: &Context, send: &SendBlocks, receive: &mut ReceiveBlocks) -> Result<()> {
+    pub fn exchange_dense(
+        &self,
+        context: &Context,
+        send: &SendBlocks,
+        receive: &mut ReceiveBlocks,
+    ) -> Result<()> {
         loop {
             let mut guard = context.lock()?;
             let state = &mut *guard;

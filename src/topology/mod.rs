@@ -17,7 +17,7 @@ pub struct Topology {
 
 impl Topology {
     /// Local, and safe from any number of threads at once.
-    #[inline]
+    #[inline(always)]
     pub fn of(comm: &Comm) -> Result<&Self> {
         match TOPOLOGIES.get(comm)? {
             Some(topology) => Ok(topology),

@@ -1,19 +1,21 @@
 //! The calls that choose their algorithm by size.
 
 use std::ffi::{c_int, c_void};
+use std::ptr::{null, null_mut};
 
 use super::arguments::{Rooted, allgather};
+use super::repeat::{self, Kind, signature};
 use crate::abi::boundary::call;
 use crate::abi::pointers;
 use crate::abi::sides::varied;
-use crate::collectives::{Order, allgatherv, allreduce, barrier};
+use crate::collectives::{Allgather, Order, allgatherv, allreduce, barrier};
 use crate::comm::Context;
 use crate::error::ensure;
 use crate::mpi::{Blocks, BlocksMut, Peers};
 use crate::mpi::{
     Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, MPI_Op, Op, is_in_place,
 };
-use crate::reduction::Reduction;
+use crate::reduction::{KeptOperator, Reduction};
 use crate::schedule::choice;
 
 /// `MPI_Allgather` on an intracommunicator. Collective.
@@ -27,11 +29,28 @@ pub unsafe extern "C" fn graphcomm_allgather(
     recvtype: MPI_Datatype,
     comm: MPI_Comm,
 ) -> c_int {
-    let (send, receive) = ((sendbuf, sendcount, sendtype), (recvbuf as _, recvcount, recvtype));
-    // SAFETY: the caller's contract.
+    let signature =
+        signature(Kind::Allgather, sendbuf, [recvcount, sendcount], (recvtype, sendtype));
+    // SAFETY: the handles and buffers are null or as `MPI_Allgather` requires.
     call("graphcomm_allgather", |call| unsafe {
-        allgather(call, send, receive, comm, |context, bytes| {
-            choice::allgather(&context.layout, bytes)
+        repeat::run_or(comm, signature, sendbuf, recvbuf, move || {
+            let (send, receive) =
+                ((sendbuf, sendcount, sendtype), (recvbuf as _, recvcount, recvtype));
+            allgather(call, send, receive, comm, |context, bytes| {
+                choice::allgather(&context.layout, bytes)
+            })?;
+
+            let (comm, datatype) = (Comm::from_raw(comm)?, Datatype::from_raw(recvtype)?);
+            let (context, bytes) = (Context::of(&comm)?, recvcount as usize * datatype.size);
+            let algorithm = choice::allgather(&context.layout, bytes);
+            let total = bytes * context.size();
+            let is_plain = is_in_place(sendbuf)
+                || (sendtype == recvtype && sendbuf.addr().wrapping_sub(recvbuf.addr()) >= total);
+            let operator = (is_plain
+                && matches!(algorithm, Allgather::Doubling | Allgather::TwoHops))
+            .then(KeptOperator::default);
+            let lens = [if is_in_place(sendbuf) { 0 } else { bytes }, total];
+            repeat::remember(context, signature, (&datatype, bytes), lens, operator)
         })
     })
 }
@@ -76,7 +95,15 @@ pub unsafe extern "C" fn graphcomm_allgatherv(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_barrier(comm: MPI_Comm) -> c_int {
     // SAFETY: the communicator is null or valid.
-    call("graphcomm_barrier", |call| barrier(call.context(&unsafe { Comm::from_raw(comm) }?, &[])?))
+    call("graphcomm_barrier", |call| unsafe {
+        let signature = signature(Kind::Barrier, null(), [0; 2], (0, 0));
+        repeat::run_or(comm, signature, null(), null_mut(), move || {
+            let comm = Comm::from_raw(comm)?;
+            let context = call.context(&comm, &[])?;
+            barrier(context)?;
+            context.remember(signature, KeptOperator::default(), [0; 2])
+        })
+    })
 }
 
 /// `MPI_Bcast` on an intracommunicator. Collective.
@@ -88,10 +115,22 @@ pub unsafe extern "C" fn graphcomm_bcast(
     root: c_int,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: the caller's contract.
+    let signature = signature(Kind::Broadcast, null(), [count, root], (datatype, 0));
+    // SAFETY: the handles and the buffer are null or as `MPI_Bcast` requires.
     call("graphcomm_bcast", |call| unsafe {
-        let rooted = Rooted::new(count, datatype, root, comm)?;
-        rooted.broadcast(call, None, Order::LastToFirst, buffer)
+        repeat::run_or(comm, signature, buffer, buffer, move || {
+            let rooted = Rooted::new(count, datatype, root, comm)?;
+            rooted.broadcast(call, None, Order::LastToFirst, buffer)?;
+            let (context, bytes) = (Context::of(&rooted.comm)?, rooted.bytes());
+            let lens = if rooted.rank == rooted.root { [bytes, 0] } else { [0, bytes] };
+            repeat::remember(
+                context,
+                signature,
+                (&rooted.datatype, bytes),
+                lens,
+                Some(<_>::default()),
+            )
+        })
     })
 }
 
@@ -107,10 +146,20 @@ pub unsafe extern "C" fn graphcomm_reduce(
     root: c_int,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: the caller's contract.
+    let signature = signature(Kind::Reduce, sendbuf, [count, root], (datatype, op));
+    // SAFETY: the handles and buffers are null or as `MPI_Reduce` requires.
     call("graphcomm_reduce", |call| unsafe {
-        let rooted = Rooted::new(count, datatype, root, comm)?;
-        rooted.reduce(call, (None, Order::FirstToLast), &rooted.reduction(op)?, sendbuf, recvbuf)
+        repeat::run_or(comm, signature, sendbuf, recvbuf, move || {
+            let rooted = Rooted::new(count, datatype, root, comm)?;
+            let reduction = rooted.reduction(op)?;
+            rooted.reduce(call, (None, Order::FirstToLast), &reduction, sendbuf, recvbuf)?;
+            let (context, bytes, is_root) =
+                (Context::of(&rooted.comm)?, rooted.bytes(), rooted.rank == rooted.root);
+            let lens =
+                [!is_in_place(sendbuf), is_root].map(|is_used| if is_used { bytes } else { 0 });
+            let operator = KeptOperator::of(&reduction).filter(|_| !is_root || sendbuf != recvbuf);
+            repeat::remember(context, signature, (&rooted.datatype, bytes), lens, operator)
+        })
     })
 }
 
@@ -125,15 +174,22 @@ pub unsafe extern "C" fn graphcomm_allreduce(
     op: MPI_Op,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: the caller's contract.
+    let signature = signature(Kind::Allreduce, sendbuf, [count, 0], (datatype, op));
+    // SAFETY: the handles and buffers are null or as `MPI_Allreduce` requires.
     call("graphcomm_allreduce", |call| unsafe {
-        let (comm, datatype) = (Comm::from_raw(comm)?, Datatype::from_raw(datatype)?);
-        let count = pointers::count("count", count)?;
-        let reduction = Reduction::new(Op::from_raw(op)?, &datatype)?;
-        let results = ElementsMut::new(recvbuf, count, datatype)?;
-        let is_apart = !is_in_place(sendbuf) && sendbuf != recvbuf;
-        let own = is_apart.then(|| Elements::new(sendbuf, count, datatype)).transpose()?;
-        let context = call.context(&comm, &[("bytes", results.packed_len() as i64)])?;
-        allreduce(context, &reduction, own, results)
+        repeat::run_or(comm, signature, sendbuf, recvbuf, move || {
+            let (comm, datatype) = (Comm::from_raw(comm)?, Datatype::from_raw(datatype)?);
+            let count = pointers::count("count", count)?;
+            let reduction = Reduction::new(Op::from_raw(op)?, &datatype)?;
+            let results = ElementsMut::new(recvbuf, count, datatype)?;
+            let is_apart = !is_in_place(sendbuf) && sendbuf != recvbuf;
+            let own = is_apart.then(|| Elements::new(sendbuf, count, datatype)).transpose()?;
+            let bytes = results.packed_len();
+            let context = call.context(&comm, &[("bytes", bytes as i64)])?;
+            allreduce(context, &reduction, own, results)?;
+            let operator = KeptOperator::of(&reduction).filter(|_| sendbuf != recvbuf);
+            let lens = [if is_apart { bytes } else { 0 }, bytes];
+            repeat::remember(context, signature, (&datatype, bytes), lens, operator)
+        })
     })
 }

@@ -2,4 +2,5 @@
 
 pub mod arguments;
 pub mod chosen;
+mod repeat;
 mod trees;

@@ -2,9 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
-use crate::abi::boundary::{Call, call};
+use crate::abi::boundary::{Call, call, out_of_line};
 use crate::abi::pointers::count;
-use crate::abi::sides::{BlockArguments, varied};
+use crate::abi::sides::{BlockArguments, usual, varied};
 use crate::collectives;
 use crate::comm::Context;
 use crate::error::{Result, ensure};
@@ -63,8 +63,28 @@ pub unsafe extern "C" fn graphcomm_alltoallv(
 
 /// # Safety
 /// The sides are as MPI requires, except that anything may be null.
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn exchange(
+    call: Call,
+    comm: &Comm,
+    size: usize,
+    send: Option<BlockArguments>,
+    receive: BlockArguments,
+) -> Result<()> {
+    // SAFETY: the same terms.
+    unsafe {
+        match send.as_ref().and_then(|send| usual(send, &receive, [size; 2])) {
+            Some((send, mut receive)) => {
+                collectives::alltoall_dense(call.context(comm, &[])?, &send, &mut receive)
+            }
+            None => out_of_line(move || exchange_any(call, comm, size, send, receive)),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`exchange`].
+unsafe fn exchange_any(
     call: Call,
     comm: &Comm,
     size: usize,

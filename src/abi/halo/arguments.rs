@@ -7,7 +7,9 @@ use super::{graphcomm_halo, graphcomm_halo_request, handles};
 use crate::abi::{boundary, pointers};
 use crate::error::Result;
 use crate::halo::{Flags, Marks, Operation, Plan};
-use crate::mpi::{Datatype, Elements, ElementsMut, KeptDatatype, MPI_Datatype, MPI_Op, Op};
+use crate::mpi::{
+    Datatype, Elements, ElementsMut, KeptDatatype, MPI_Datatype, MPI_Op, Op, is_running,
+};
 use crate::reduction::Reduction;
 
 pub(super) struct Arguments {
@@ -45,12 +47,40 @@ impl Arguments {
 
     /// # Safety
     /// The arguments are as the exported function's comment says.
-    pub unsafe fn run(&self, name: &'static str) -> c_int {
-        boundary::call(name, |_| {
-            // SAFETY: the caller's contract.
-            let (plan, operation, _) = unsafe { self.check(false) }?;
-            plan.run(operation)
-        })
+    #[inline(always)]
+    pub unsafe fn run(self, name: &'static str) -> c_int {
+        // SAFETY: the same terms.
+        boundary::call(
+            name,
+            #[inline(always)]
+            move |_| unsafe {
+                if let Some((plan, mut operation)) = self.usual_update() {
+                    return plan.exchange(&mut operation)?;
+                }
+                boundary::out_of_line(move || {
+                    self.check(false).and_then(|(plan, operation, _)| plan.run(operation))
+                })
+            },
+        )
+    }
+
+    /// A whole update of a predefined datatype, which needs fewer checks.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn usual_update<'p>(&self) -> Option<(&'p mut Plan<'static>, Operation<'static>)> {
+        if self.op.is_some() || self.marks.is_some() || !is_running() {
+            return None;
+        }
+        // SAFETY: the same terms.
+        unsafe {
+            let (datatype, plan) =
+                (Datatype::predefined(self.datatype)?, handles::recent(self.halo)?);
+            let source = Elements::usual(self.source, plan.n_owned, datatype)?;
+            let target = ElementsMut::usual(self.target, plan.n_ghost, datatype)?;
+            Some((plan, Operation { source, target, reduction: None, marks: None }))
+        }
     }
 
     /// # Safety

@@ -44,17 +44,26 @@ pub fn register(plan: Plan<'static>) -> *mut graphcomm_halo {
 /// Nothing else uses or frees the plan for `'p`.
 #[inline(always)]
 pub unsafe fn plan<'p>(halo: *mut graphcomm_halo) -> Result<&'p mut Plan<'static>> {
-    let (number, releases) = (halo.addr(), RELEASES.load(Ordering::Acquire));
-    let mut plan = match RECENT.with(|recent| recent[number % recent.len()].get()) {
-        Some(found) if (found.0, found.1) == (number, releases) => found.2,
-        _ => look_up(number, releases)?,
-    };
     // SAFETY: it is live, and the caller has it alone.
-    Ok(unsafe { plan.as_mut() })
+    unsafe { recent(halo).map_or_else(|| Ok(look_up(halo.addr())?.as_mut()), Ok) }
+}
+
+/// The plan, if this thread has used it lately.
+///
+/// # Safety
+/// As for [`plan`].
+#[inline(always)]
+pub unsafe fn recent<'p>(halo: *mut graphcomm_halo) -> Option<&'p mut Plan<'static>> {
+    let (number, releases, mut plan) =
+        RECENT.with(|recent| recent[halo.addr() % recent.len()].get())?;
+    // SAFETY: no plan was freed since this one was found, and the caller has it alone.
+    (number == halo.addr() && releases == RELEASES.load(Ordering::Acquire))
+        .then(|| unsafe { plan.as_mut() })
 }
 
 #[cold]
-fn look_up(number: usize, releases: usize) -> Result<NonNull<Plan<'static>>> {
+fn look_up(number: usize) -> Result<NonNull<Plan<'static>>> {
+    let releases = RELEASES.load(Ordering::Acquire);
     ensure!(number != 0, Arg, "the plan is null");
     let plan = PLANS.lock().live.get(&number).copied();
     let plan = plan.ok_or_else(|| Class::Arg.because("the plan was freed, or never made"))?;

@@ -2,9 +2,9 @@
 
 use std::ffi::{c_int, c_void};
 
-use crate::abi::boundary::{Call, call};
+use crate::abi::boundary::{Call, call, out_of_line};
 use crate::abi::pointers::count;
-use crate::abi::sides::{BlockArguments, varied};
+use crate::abi::sides::{BlockArguments, usual, varied};
 use crate::error::{Result, ensure};
 use crate::mpi::{Blocks, BlocksMut, Comm, Datatype, MPI_Comm, MPI_Datatype, Peers, Placement};
 use crate::topology::Topology;
@@ -66,8 +66,30 @@ pub unsafe extern "C" fn graphcomm_neighbor_alltoallv(
 
 /// # Safety
 /// The sides are as MPI's neighbour collectives require, except that anything may be null.
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn exchange(
+    call: Call,
+    comm: &Comm,
+    topology: &Topology,
+    send: BlockArguments,
+    receive: BlockArguments,
+) -> Result<()> {
+    let slots =
+        [&topology.neighbors.destinations, &topology.neighbors.sources].map(|it| it.ranks.len());
+    // SAFETY: the same terms.
+    unsafe {
+        match usual(&send, &receive, slots) {
+            Some((send, mut receive)) => {
+                topology.exchange_dense(call.context(comm, &[])?, &send, &mut receive)
+            }
+            None => out_of_line(move || exchange_any(call, comm, topology, send, receive)),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`exchange`].
+unsafe fn exchange_any(
     call: Call,
     comm: &Comm,
     topology: &Topology,

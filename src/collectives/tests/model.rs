@@ -68,12 +68,13 @@ impl Rank {
 
     fn work(&mut self, work: Work, message: &[Value]) {
         match work {
-            Work::Copy { from, to, count, stride } => (0..count).for_each(|block| {
-                let data =
-                    self.load(Span { start: from.start + block * from.len, ..from }, message);
-                self.store(Span { start: to.start + block * stride, ..to }, data);
-            }),
-            Work::Reduce { left, right, result } => {
+            Work { left: from, result: to, copies: Some(blocks), .. } => (0..blocks.count)
+                .for_each(|block| {
+                    let data =
+                        self.load(Span { start: from.start + block * from.len, ..from }, message);
+                    self.store(Span { start: to.start + block * blocks.stride, ..to }, data);
+                }),
+            Work { left, right, result, copies: None } => {
                 let pairs = self.load(left, message).into_iter().zip(self.load(right, message));
                 let totals = pairs.map(|(left, right)| {
                     assert_eq!(left.index, right.index);

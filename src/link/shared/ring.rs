@@ -4,6 +4,7 @@
 //! A slot announces one record and carries it if it is short, so that such a record costs one
 //! cache miss. Longer ones lie in the arena, each in one piece.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
@@ -60,13 +61,8 @@ impl Slots {
     }
 
     #[inline]
-    fn index(self, number: u64) -> usize {
-        (number & (self.0 - 1)) as usize
-    }
-
-    #[inline]
     fn offset(self, number: u64) -> usize {
-        SLOT_BYTES * (1 + self.index(number))
+        SLOT_BYTES * (1 + (number & (self.0 - 1)) as usize)
     }
 
     /// Where the arena starts.
@@ -87,19 +83,18 @@ pub struct Producer<M> {
     pushed: u64,
     /// As last read: the consumer's cache line is fetched only when room runs out.
     released: u64,
-    /// The part of the arena that each slot's record has, and the end of the newest such part.
-    parts: Box<[Range<usize>]>,
+    /// The unreleased records in the arena, oldest first: each one's number, and where it starts.
+    parts: VecDeque<(u64, usize)>,
+    /// Where the newest ends.
     head: usize,
-    /// No unreleased record before this one has a part of the arena.
-    oldest_in_arena: u64,
 }
 
 impl<M: Medium> Producer<M> {
     /// The medium has under 4 GiB, in whole cache lines.
     pub fn new(medium: M) -> Self {
         let slots = Slots::of(&medium);
-        let parts = vec![0..0; slots.0 as usize].into();
-        Self { medium, slots, pushed: 0, released: 0, parts, head: 0, oldest_in_arena: 0 }
+        let parts = VecDeque::with_capacity(slots.0 as usize);
+        Self { medium, slots, pushed: 0, released: 0, parts, head: 0 }
     }
 
     /// The longest record, which fits once all earlier ones are consumed.
@@ -113,24 +108,19 @@ impl<M: Medium> Producer<M> {
     }
 
     /// Lets `fill` write a record of `len` bytes, aligned to 32, unless there is no room yet.
-    #[inline]
+    #[inline(always)]
     pub fn push<R>(
         &mut self,
         label: Label,
         len: usize,
         fill: impl FnOnce(&mut [u8]) -> R,
     ) -> Option<R> {
-        let part = self.find_room(len).or_else(|| {
+        if self.pushed - self.released == self.slots.0 {
             self.released = self.medium.load(RELEASED, Acquire);
-            self.find_room(len)
-        })?;
-        let slot = self.slots.offset(self.pushed);
-        let mut start = slot + INLINE;
-        if !part.is_empty() {
-            start = self.slots.end() + part.start;
-            self.head = part.end;
+            (self.pushed - self.released < self.slots.0).then_some(())?;
         }
-        self.parts[self.slots.index(self.pushed)] = part;
+        let (slot, is_inline) = (self.slots.offset(self.pushed), len <= SLOT_BYTES - INLINE);
+        let start = if is_inline { slot + INLINE } else { self.take_arena(len)? };
         // SAFETY: the consumer has released whatever lay here, and has not heard of this record.
         let result = unsafe { self.medium.write(start..start + len, fill) };
         self.pushed += 1;
@@ -139,51 +129,48 @@ impl<M: Medium> Producer<M> {
         self.medium.store(slot + TOTAL, label.total as u64, Relaxed);
         self.medium.store(slot + PLACE, (start << 32 | len) as u64, Relaxed);
         self.medium.store(slot, self.pushed, Release);
-        self.claim_ahead(len);
+        // Lines are taken back from the consumer early, for more records like this one. The next
+        // slot is left alone, as the consumer is watching it.
+        self.medium.claim(self.slots.offset(self.pushed + 1));
+        if !is_inline {
+            self.claim_arena(len);
+        }
         Some(result)
     }
 
-    /// Takes lines back from the consumer early, for more records like the last. The next slot is
-    /// left alone, as the consumer is watching it, and so are lines that may bypass the cache.
-    #[inline]
-    fn claim_ahead(&mut self, len: usize) {
-        self.medium.claim(self.slots.offset(self.pushed + 1));
-        if (SLOT_BYTES - INLINE + 1..LEAST_BYTES_STREAMED).contains(&len) {
-            let part = self.find_room(len).unwrap_or_default();
-            part.step_by(LINE).for_each(|line| self.medium.claim(self.slots.end() + line));
-        }
+    /// Gives the next record its part of the arena, and says where that starts in the memory.
+    #[inline(never)]
+    fn take_arena(&mut self, len: usize) -> Option<usize> {
+        let part = self.find_room(len).or_else(|| {
+            self.released = self.medium.load(RELEASED, Acquire);
+            self.find_room(len)
+        })?;
+        self.head = part.end;
+        self.parts.push_back((self.pushed, part.start));
+        Some(self.slots.end() + part.start)
     }
 
-    /// The part of the arena for the next record, which is empty if the slot can carry it.
-    #[inline]
+    /// Lines that may bypass the cache are left alone.
+    #[inline(never)]
+    fn claim_arena(&mut self, len: usize) {
+        let part = (len < LEAST_BYTES_STREAMED).then(|| self.find_room(len)).flatten();
+        part.unwrap_or_default()
+            .step_by(LINE)
+            .for_each(|line| self.medium.claim(self.slots.end() + line));
+    }
+
+    #[inline(always)]
     fn find_room(&mut self, len: usize) -> Option<Range<usize>> {
-        if self.pushed - self.released == self.slots.0 {
-            return None;
-        }
-        if len <= SLOT_BYTES - INLINE {
-            return Some(0..0);
-        }
         let (len, head, capacity) = (len.next_multiple_of(LINE), self.head, self.capacity());
         let within = |start: usize, end: usize| (start + len <= end).then_some(start..start + len);
-        match self.tail() {
+        while self.parts.front().is_some_and(|part| part.0 < self.released) {
+            self.parts.pop_front();
+        }
+        match self.parts.front() {
             None => within(0, capacity),
-            Some(tail) if tail < head => within(head, capacity).or(within(0, tail)),
-            Some(tail) => within(head, tail),
+            Some(&(_, tail)) if tail < head => within(head, capacity).or(within(0, tail)),
+            Some(&(_, tail)) => within(head, tail),
         }
-    }
-
-    /// Where the oldest unreleased record in the arena starts.
-    #[inline]
-    fn tail(&mut self) -> Option<usize> {
-        self.oldest_in_arena = self.oldest_in_arena.max(self.released);
-        while self.oldest_in_arena < self.pushed {
-            let part = &self.parts[self.slots.index(self.oldest_in_arena)];
-            if !part.is_empty() {
-                return Some(part.start);
-            }
-            self.oldest_in_arena += 1;
-        }
-        None
     }
 }
 
@@ -216,7 +203,7 @@ impl<M: Medium> Consumer<M> {
         self.medium.load(CORE, Relaxed) == core as u64 + 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> Option<Record> {
         let (number, slot) = (self.consumed, self.slots.offset(self.consumed));
         if self.medium.load(slot, Acquire) != number + 1 {
@@ -229,13 +216,16 @@ impl<M: Medium> Consumer<M> {
     }
 
     /// Shows `look` the record that `peek` gave, and gives its room back.
-    #[inline]
+    #[inline(always)]
     pub fn consume<R>(&mut self, record: Record, look: impl FnOnce(&[u8]) -> R) -> R {
-        assert_eq!(record.number, self.consumed);
+        assert!(record.number == self.consumed);
         // A reader that parses would otherwise wait for one line after another.
-        let first_lines =
-            record.start & !(LINE - 1)..record.start + record.len.min(MOST_BYTES_FETCHED);
-        first_lines.step_by(LINE).for_each(|line| self.medium.fetch(line));
+        let (mut line, end) =
+            ((record.start | (LINE - 1)) + 1, record.start + record.len.min(MOST_BYTES_FETCHED));
+        while line < end {
+            self.medium.fetch(line);
+            line += LINE;
+        }
         // SAFETY: the producer published the record, and leaves it alone until it is released.
         let result = unsafe { self.medium.read(record.start..record.start + record.len, look) };
         self.consumed += 1;

@@ -83,38 +83,39 @@ impl Mapping {
         Ok(Self { memory, _charge: charge })
     }
 
-    #[inline]
+    #[inline(always)]
     fn address(&self, range: &Range<usize>) -> *mut u8 {
         assert!(range.start <= range.end && range.end <= self.memory.len());
         self.memory.as_mut_ptr().wrapping_add(range.start)
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&self, offset: usize) -> &AtomicU64 {
-        assert!(offset.is_multiple_of(8));
-        // SAFETY: in range and aligned, and the ring uses its words only as atomics.
-        unsafe { AtomicU64::from_ptr(self.address(&(offset..offset + 8)).cast()) }
+        assert!(offset.is_multiple_of(8) && offset < self.memory.len());
+        // SAFETY: a mapping is whole words, so this one is in range and aligned. The ring uses its
+        // words only as atomics.
+        unsafe { AtomicU64::from_ptr(self.memory.as_mut_ptr().add(offset).cast()) }
     }
 }
 
 impl Medium for Mapping {
-    #[inline]
+    #[inline(always)]
     fn len(&self) -> usize {
         self.memory.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&self, offset: usize, order: Ordering) -> u64 {
         self.word(offset).load(order)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&self, offset: usize, value: u64, order: Ordering) {
         self.word(offset).store(value, order);
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[inline]
+    #[inline(always)]
     fn claim(&self, offset: usize) {
         let line = self.memory.as_ptr().wrapping_add(offset);
         // SAFETY: a hint, which never faults, and does nothing on processors that lack it.
@@ -128,13 +129,13 @@ impl Medium for Mapping {
         crate::memory::prefetch_at(self.memory.as_ptr().wrapping_add(offset));
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn write<R>(&self, range: Range<usize>, fill: impl FnOnce(&mut [u8]) -> R) -> R {
         // SAFETY: in range, and ours alone by the caller's contract.
         fill(unsafe { slice::from_raw_parts_mut(self.address(&range), range.len()) })
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn read<R>(&self, range: Range<usize>, look: impl FnOnce(&[u8]) -> R) -> R {
         // SAFETY: in range, and not being written by the caller's contract.
         look(unsafe { slice::from_raw_parts(self.address(&range), range.len()) })
