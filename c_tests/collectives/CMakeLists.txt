@@ -1,5 +1,5 @@
 graphcomm_program(collectives_checks
-  SOURCES main.c fronts.c cases.c mistakes.c operations.c layouts.c properties.c)
+  SOURCES main.c fronts.c cases.c mistakes.c operations.c layouts.c properties.c repeats.c)
 graphcomm_test(checks PROGRAM collectives_checks RANKS 1 2 3 4 5 6 7 8 9)
 graphcomm_test(checks PROGRAM collectives_checks RANKS 2 3 6 7 TRANSPORTS messages)
 graphcomm_test(checks PROGRAM collectives_checks RANKS 5 9 TRANSPORTS mixed

@@ -47,6 +47,7 @@ static inline int digits_up_to(int last) {
 
 void check_cases(void);
 void check_mistakes(void);
+void check_repeats(void);
 void check_operations(void);
 void check_properties(int trials);
 

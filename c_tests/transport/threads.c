@@ -25,10 +25,36 @@ static void *work(void *base) {
   return NULL;
 }
 
+static void *intrude(void *code) {
+  *(int *)code = graphcomm_barrier(MPI_COMM_WORLD);
+  return NULL;
+}
+
+static int intruder_code = MPI_SUCCESS;
+
+// While a call applies this operation, another thread tries a call on the same communicator.
+static void keep_right(void *left, void *right, int *count, MPI_Datatype *type) {
+  (void)left, (void)right, (void)count, (void)type;
+  pthread_t thread;
+  REQUIRE(!pthread_create(&thread, NULL, intrude, &intruder_code));
+  pthread_join(thread, NULL);
+}
+
+static void refuse_two_calls_at_once(void) {
+  MPI_Op op;
+  MPI_Op_create(keep_right, 0, &op);
+  int own = check_rank(), last = -1;
+  CHECK_OK(graphcomm_allreduce(&own, &last, 1, MPI_INT, op, MPI_COMM_WORLD));
+  CHECK_EQ(last, check_size() - 1);
+  if (check_rank() == 0) CHECK_EQ(intruder_code, MPI_ERR_OTHER);
+  MPI_Op_free(&op);
+}
+
 int main(int argc, char **argv) {
   int level;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
   if (level < MPI_THREAD_MULTIPLE) return check_skip("this MPI lacks MPI_THREAD_MULTIPLE");
+  refuse_two_calls_at_once();
   common = new_ring(MPI_COMM_WORLD);
   pthread_barrier_init(&start, NULL, THREADS);
   pthread_t threads[THREADS];

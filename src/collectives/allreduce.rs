@@ -75,6 +75,7 @@ pub(super) fn build(
 ) {
     let mut total = Total::new(builder, is_in_place, len);
     if !choice::allreduce_halves(layout, len) {
+        total.first_part = choice::doubling_first_part(len, grain);
         total.double_all(layout, commutes);
     } else if commutes && layout.has_two_levels {
         // The first halvings move the most, so they should stay within a node.
@@ -108,12 +109,19 @@ struct Total<'b> {
     /// Where the partial result is.
     partial: Span,
     output: Span,
+    /// In doubling, any bytes beyond these go as a second message.
+    first_part: usize,
 }
 
 impl<'b> Total<'b> {
     fn new(builder: &'b mut Builder, is_in_place: bool, len: usize) -> Self {
         let region = if is_in_place { Region::Output } else { Region::Input };
-        Self { builder, partial: region.at(0..len), output: Region::Output.at(0..len) }
+        Self {
+            builder,
+            partial: region.at(0..len),
+            output: Region::Output.at(0..len),
+            first_part: len,
+        }
     }
 
     fn finish(self) {
@@ -199,17 +207,25 @@ impl<'b> Total<'b> {
 
     /// Each of these ranks, of which this is number `own`, combines the partial results of all.
     fn share(&mut self, own: usize, ranks: &[usize]) {
-        let (builder, sent, len) = (&mut *self.builder, self.partial, self.output.len);
-        let operand = |(i, &rank)| if i == own { sent } else { builder.expect(rank, len) };
-        let operands: Vec<_> = ranks.iter().enumerate().map(operand).collect();
-        (1..ranks.len()).for_each(|turn| builder.send(ranks[(own + turn) % ranks.len()], sent));
-        let result = if sent == self.output { Region::Scratch.at(0..len) } else { self.output };
-        let mut left = operands[0];
-        for &right in &operands[1..] {
-            if left.region == Region::Message && right.region == Region::Message {
-                builder.copy(std::mem::replace(&mut left, result), result);
+        let (builder, len) = (&mut *self.builder, self.output.len);
+        let result =
+            if self.partial == self.output { Region::Scratch.at(0..len) } else { self.output };
+        let parts = [0..self.first_part, self.first_part..len];
+        let parts = &parts[..if self.first_part < len { 2 } else { 1 }];
+        let mut operands = Vec::new();
+        for sent in parts.iter().map(|part| self.partial.slice(part.clone())) {
+            let operand = |(i, &rank)| if i == own { sent } else { builder.expect(rank, sent.len) };
+            operands.push(Vec::from_iter(ranks.iter().enumerate().map(operand)));
+            (1..ranks.len()).for_each(|turn| builder.send(ranks[(own + turn) % ranks.len()], sent));
+        }
+        for (operands, part) in operands.iter().zip(parts) {
+            let (mut left, result) = (operands[0], result.slice(part.clone()));
+            for &right in &operands[1..] {
+                if left.region == Region::Message && right.region == Region::Message {
+                    builder.copy(std::mem::replace(&mut left, result), result);
+                }
+                builder.reduce(std::mem::replace(&mut left, result), right, result);
             }
-            builder.reduce(std::mem::replace(&mut left, result), right, result);
         }
         builder.wait();
         self.partial = result;
@@ -218,7 +234,7 @@ impl<'b> Total<'b> {
     /// Partners ever further apart each take over half of what they have, and then the results go
     /// back the same way.
     fn halve(&mut self, team: &Team<impl Fn(usize) -> usize>, grain: usize) {
-        self.among_power_of_two(team, |Self { builder, partial, output }, team| {
+        self.among_power_of_two(team, |Self { builder, partial, output, .. }, team| {
             let (mut kept, mut trades) = (0..output.len, Vec::new());
             for stride in (0..team.len.ilog2()).map(|round| 1 << round) {
                 let (peer, comes_first) =

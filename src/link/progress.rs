@@ -48,22 +48,24 @@ impl Links {
             Some(Link { way: Way::Rings(link), matched, .. })
                 if receive.state == State::Queued && receive.number == *matched =>
             {
-                link.await_whole(receive.number, self.waiting.spins()).map(|record| {
-                    *matched += 1;
-                    link.rings.inbound.consume(
-                        record,
-                        #[inline(always)]
-                        |message| {
-                            deliver(
-                                &mut receive.room,
-                                receive.source,
-                                message,
-                                #[inline(always)]
-                                |it| consume(it),
-                            )
-                        },
-                    )
-                })
+                link.await_whole(receive.number, receive.likely_len, self.waiting.spins()).map(
+                    |record| {
+                        *matched += 1;
+                        link.rings.inbound.consume(
+                            record,
+                            #[inline(always)]
+                            |message| {
+                                deliver(
+                                    &mut receive.room,
+                                    receive.source,
+                                    message,
+                                    #[inline(always)]
+                                    |it| consume(it),
+                                )
+                            },
+                        )
+                    },
+                )
             }
             _ if receive.state == State::Done => Some(Ok(())),
             _ => None,

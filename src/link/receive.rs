@@ -81,7 +81,7 @@ pub(super) struct Receive {
     pub number: u64,
     /// The caller's, which [`super::Requests`] keeps borrowed until the receive is done.
     pub room: Option<&'static mut Bytes>,
-    likely_len: usize,
+    pub likely_len: usize,
     /// How many bytes have come.
     pub offset: usize,
     pub request: Pending,

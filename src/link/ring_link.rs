@@ -85,7 +85,7 @@ impl RingLink {
 
     /// Looks so many times for the next record, and gives it if it is this whole message.
     #[inline(always)]
-    pub fn await_whole(&self, number: u64, spins: u32) -> Option<Record> {
+    pub fn await_whole(&self, number: u64, likely_len: usize, spins: u32) -> Option<Record> {
         let mut looks = 1;
         let record = loop {
             match self.rings.inbound.peek() {
@@ -93,6 +93,7 @@ impl RingLink {
                 None if looks == spins => return None,
                 None => std::hint::spin_loop(),
             }
+            self.rings.inbound.fetch_slot(likely_len);
             looks += 1;
         };
         (record.label == Label { number, total: record.len }).then_some(record)

@@ -82,6 +82,12 @@ pub fn allreduce_radix(bytes: usize) -> usize {
     if bytes <= 2 << 10 { 4 } else { 2 }
 }
 
+/// How much of an operand goes in the first of two messages, or all of it for one. A middling one
+/// is cut in two, so that the first half is combined while the second travels.
+pub fn doubling_first_part(bytes: usize, grain: usize) -> usize {
+    if (48 << 10..96 << 10).contains(&bytes) { (bytes / grain).div_ceil(2) * grain } else { bytes }
+}
+
 /// A window leaves each rank a worthwhile part.
 #[inline(always)]
 pub fn allreduce_window(layout: &Layout) -> usize {
@@ -139,8 +145,9 @@ pub fn most_bytes_relayed(layout: &Layout) -> usize {
 }
 
 /// The longest message that goes inside a bundle for its destination.
-pub fn most_bytes_enclosed(_layout: &Layout, _has_rings: bool) -> usize {
-    2 << 10
+pub fn most_bytes_enclosed(has_rings: bool) -> usize {
+    // A second record in a ring costs little, and saves two copies.
+    if has_rings { 512 } else { 2 << 10 }
 }
 
 /// A pattern takes a second hop only if that saves a rank about as many messages as it costs.

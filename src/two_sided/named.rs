@@ -123,9 +123,9 @@ impl<'c, T: Pod> Inbox<'c, T> {
         };
         let count = len.div_ceil(size_of::<T>());
         if let Err(error) = memory::reserve(&mut self.items, count) {
-            // The result is lost anyway, and its memory may serve to take the rest.
-            (self.failure, self.items) = (Some(error), Vec::new());
-            memory::reserve(&mut self.items, count)?;
+            self.failure = Some(error);
+            self.places.push((source, 0..0));
+            return self.comm.discard(source, self.tag, len).map(|()| true);
         }
         let start = self.items.len();
         self.items.resize(start + count, T::zeroed());

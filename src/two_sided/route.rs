@@ -204,16 +204,20 @@ impl Sorter<'_> {
         let mut rest = packed.bytes_mut();
         let mut places =
             memory::collect(sources.iter().map(|source| Bytes::cut(&mut rest, source.1 * len)))?;
+        // A rank that runs out of memory still takes part in every round, so that none waits for it.
+        let mut outcome = Ok(());
         for round in 0..rounds {
-            self.sort(shipment, total.min(round * step)..total.min((round + 1) * step))?;
-            let (arrived, ()) = context.alltoall_sparse(&self.messages(), (), |(), ()| ())?;
-            arrived.place(|arrival| {
+            let sorted =
+                self.sort(shipment, total.min(round * step)..total.min((round + 1) * step));
+            let messages = if sorted.is_ok() { self.messages() } else { Vec::new() };
+            let (arrived, ()) = context.alltoall_sparse(&messages, (), |(), ()| ())?;
+            outcome = outcome.and(sorted).and(arrived.place(|arrival| {
                 let index =
                     sources.binary_search_by_key(&arrival.source, |source| source.0).ok()?;
                 Some(Bytes::cut(&mut places[index], arrival.len))
-            })?;
+            }));
         }
-        Ok(Routed { sources, packed })
+        verdict::agree_naming_rank(context, outcome).map(|()| Routed { sources, packed })
     }
 
     /// Tells each target the length of its run, if those are known, and learns the same.

@@ -17,7 +17,7 @@ fn machines() -> impl Iterator<Item = Arc<Nodes>> {
 }
 
 fn layout(nodes: &Arc<Nodes>, rank: usize) -> Layout {
-    Layout::new(rank, nodes.clone(), Routing::Node, true)
+    Layout::new(rank, nodes.clone(), Routing::Node, nodes.ranks().len() % 3 == 1)
 }
 
 fn operand(is_in_place: bool, len: usize, rank: usize) -> Memory {
@@ -38,7 +38,8 @@ fn an_allreduce_gives_every_rank_the_same_order_of_every_operand() {
     for (number, nodes) in machines().enumerate() {
         let (size, is_in_place, commutes) = (nodes.ranks().len(), number % 2 == 0, number % 3 > 0);
         // Long operands are slow to model, so only small machines get them.
-        for len in [1, 2100, 27_000].into_iter().filter(|len| len * size * size < 1_500_000) {
+        for len in [1, 2100, 27_000, 60_000].into_iter().filter(|len| len * size * size < 1_500_000)
+        {
             let (memories, rounds) = run(size, |rank, builder| {
                 allreduce::build(builder, &layout(&nodes, rank), commutes, is_in_place, len, 3);
                 operand(is_in_place, len, rank)

@@ -3,16 +3,18 @@
 //! Each unsafe helper has the same contract: `comm` is initialised, and its buffers have the
 //! lengths that its counts give.
 
+use std::ptr::null_mut;
+
 use bytemuck::Pod;
 
 use super::buffers::ValueType;
 use super::checks;
 use super::job::collective;
 use super::structs::{dist_graph_t, mpi_data_t, queue_data_t};
-use crate::abi::pointers::{array, array_mut, object, outputs, shared};
+use crate::abi::pointers::{array, object, outputs, shared};
 use crate::comm::Context;
 use crate::error::{Result, ensure};
-use crate::graph::distribute::shuffle::{PerRank, counts_in, post_runs, runs, send_runs, starts};
+use crate::graph::distribute::shuffle::{PerRank, counts_in, post_runs, runs, send_runs};
 use crate::graph::traversal::frontier::Ghosts;
 use crate::memory::{self, Bytes};
 
@@ -81,32 +83,17 @@ impl mpi_data_t {
 
     /// Leaves in the 32-bit arrays what an `MPI_Alltoallv` would have needed, as far as it fits.
     unsafe fn describe(&self, sending: &[u64], receiving: &[u64]) -> Result<()> {
-        unsafe fn narrow(
-            places: *mut i32,
-            len: usize,
-            values: impl Iterator<Item = u64>,
-        ) -> Result<()> {
-            // SAFETY: this file's contract.
-            let places = unsafe { array_mut("a 32-bit count array", places, len) }?;
-            places
-                .iter_mut()
-                .zip(values)
-                .for_each(|(place, value)| *place = value.min(i32::MAX as u64) as i32);
-            Ok(())
+        let arrays = [self.sendcounts, self.recvcounts, self.sdispls, self.rdispls, self.sdispls_cpy];
+        ensure!(!arrays.contains(&null_mut()), Arg, "a 32-bit count array is null");
+        let (mut sent, mut received) = (0, 0);
+        for (rank, (&out, &back)) in sending.iter().zip(receiving).enumerate() {
+            for (array, value) in arrays.into_iter().zip([out, back, sent, received, sent + out]) {
+                // SAFETY: each array has an entry for each rank.
+                unsafe { array.add(rank).write(value.min(i32::MAX as u64) as i32) };
+            }
+            (sent, received) = (sent + out, received + back);
         }
-        let ranks = sending.len();
-        // SAFETY: this file's contract.
-        unsafe {
-            narrow(self.sendcounts, ranks, sending.iter().copied())?;
-            narrow(self.recvcounts, ranks, receiving.iter().copied())?;
-            narrow(self.sdispls, ranks, starts(sending))?;
-            narrow(self.rdispls, ranks, starts(receiving))?;
-            narrow(
-                self.sdispls_cpy,
-                ranks,
-                starts(sending).zip(sending).map(|(start, len)| start + len),
-            )
-        }
+        Ok(())
     }
 
     /// `queued` is the work that this rank has left apart from what it sends.

@@ -38,7 +38,11 @@ pub fn send_runs<'a, T: Pod>(
 
 #[inline]
 fn messages<'a, T: Pod>(outgoing: impl Iterator<Item = &'a [T]>) -> PerRank<(usize, &'a Bytes)> {
-    outgoing.map(Bytes::of).enumerate().filter(|(_, run)| !run.is_empty()).collect()
+    let mut messages = PerRank::new();
+    for (rank, run) in outgoing.enumerate().filter(|(_, run)| !run.is_empty()) {
+        messages.push((rank, Bytes::of(run)));
+    }
+    messages
 }
 
 /// [`send_runs`] with no sum.

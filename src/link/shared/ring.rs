@@ -10,14 +10,13 @@ use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
 use super::LEAST_BYTES_STREAMED;
 
-/// Two cache lines, as processors fetch them in pairs.
-const SLOT_BYTES: usize = 128;
 const MOST_SLOTS: usize = 64;
 const LINE: usize = 64;
 /// Beyond this, a reader's own look-ahead takes over.
 const MOST_BYTES_FETCHED: usize = 1 << 10;
 
-// Before the slots: the consumer's count, and the core that the producer last ran on, plus one.
+const HEADER_BYTES: usize = 2 * LINE;
+// In the header: the consumer's count, and the core that the producer last ran on, plus one.
 const RELEASED: usize = 0;
 const CORE: usize = LINE;
 
@@ -51,30 +50,49 @@ pub struct Label {
     pub total: usize,
 }
 
-/// The slots of a ring: a power of two, and at most a quarter of its memory.
+/// The slots of a ring: a power of two of them, in at most a quarter of its memory.
 #[derive(Clone, Copy)]
-struct Slots(u64);
+struct Slots {
+    count: u64,
+    bytes: usize,
+}
 
 impl Slots {
     fn of(medium: &impl Medium) -> Self {
-        Self(1 << (medium.len() / 4 / SLOT_BYTES).clamp(1, MOST_SLOTS).ilog2())
+        let bytes = slot_bytes(medium.len());
+        Self { count: 1 << (medium.len() / 4 / bytes).clamp(1, MOST_SLOTS).ilog2(), bytes }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offset(self, number: u64) -> usize {
-        SLOT_BYTES * (1 + (number & (self.0 - 1)) as usize)
+        HEADER_BYTES + self.bytes * (number & (self.count - 1)) as usize
     }
 
     /// Where the arena starts.
-    #[inline]
+    #[inline(always)]
     fn end(self) -> usize {
-        SLOT_BYTES * (1 + self.0 as usize)
+        HEADER_BYTES + self.bytes * self.count as usize
     }
+}
+
+/// Whole pairs of cache lines, as processors fetch those together.
+const fn slot_bytes(ring_bytes: usize) -> usize {
+    if ring_bytes < 128 << 10 { 128 } else { 640 }
 }
 
 /// The memory of a ring that has every slot, and an arena of this capacity.
 pub const fn footprint(capacity: usize) -> usize {
-    SLOT_BYTES * (1 + MOST_SLOTS) + capacity
+    HEADER_BYTES + slot_bytes(capacity) * MOST_SLOTS + capacity
+}
+
+/// Shows the cache lines of some bytes, but for the first.
+#[inline(always)]
+fn for_each_further_line(start: usize, len: usize, visit: impl Fn(usize)) {
+    let mut line = (start | (LINE - 1)) + 1;
+    while line < start + len {
+        visit(line);
+        line += LINE;
+    }
 }
 
 pub struct Producer<M> {
@@ -93,7 +111,7 @@ impl<M: Medium> Producer<M> {
     /// The medium has under 4 GiB, in whole cache lines.
     pub fn new(medium: M) -> Self {
         let slots = Slots::of(&medium);
-        let parts = VecDeque::with_capacity(slots.0 as usize);
+        let parts = VecDeque::with_capacity(slots.count as usize);
         Self { medium, slots, pushed: 0, released: 0, parts, head: 0 }
     }
 
@@ -115,11 +133,11 @@ impl<M: Medium> Producer<M> {
         len: usize,
         fill: impl FnOnce(&mut [u8]) -> R,
     ) -> Option<R> {
-        if self.pushed - self.released == self.slots.0 {
+        if self.pushed - self.released == self.slots.count {
             self.released = self.medium.load(RELEASED, Acquire);
-            (self.pushed - self.released < self.slots.0).then_some(())?;
+            (self.pushed - self.released < self.slots.count).then_some(())?;
         }
-        let (slot, is_inline) = (self.slots.offset(self.pushed), len <= SLOT_BYTES - INLINE);
+        let (slot, is_inline) = (self.slots.offset(self.pushed), len <= self.slots.bytes - INLINE);
         let start = if is_inline { slot + INLINE } else { self.take_arena(len)? };
         // SAFETY: the consumer has released whatever lay here, and has not heard of this record.
         let result = unsafe { self.medium.write(start..start + len, fill) };
@@ -131,9 +149,11 @@ impl<M: Medium> Producer<M> {
         self.medium.store(slot, self.pushed, Release);
         // Lines are taken back from the consumer early, for more records like this one. The next
         // slot is left alone, as the consumer is watching it.
-        self.medium.claim(self.slots.offset(self.pushed + 1));
-        if !is_inline {
-            self.claim_arena(len);
+        let later = self.slots.offset(self.pushed + 1);
+        self.medium.claim(later);
+        match is_inline {
+            true => for_each_further_line(later + INLINE, len, |line| self.medium.claim(line)),
+            false => self.claim_arena(len),
         }
         Some(result)
     }
@@ -215,22 +235,29 @@ impl<M: Medium> Consumer<M> {
         Some(Record { label, len: place as u32 as usize, start: (place >> 32) as usize, number })
     }
 
+    /// Asks for the rest of the next slot, if a record of this length would lie there. Done while
+    /// waiting, it lets those lines travel beside the first and not after it.
+    #[inline(always)]
+    pub fn fetch_slot(&self, len: usize) {
+        if len <= self.slots.bytes - INLINE {
+            let start = self.slots.offset(self.consumed) + INLINE;
+            for_each_further_line(start, len, |line| self.medium.fetch(line));
+        }
+    }
+
     /// Shows `look` the record that `peek` gave, and gives its room back.
     #[inline(always)]
     pub fn consume<R>(&mut self, record: Record, look: impl FnOnce(&[u8]) -> R) -> R {
         assert!(record.number == self.consumed);
         // A reader that parses would otherwise wait for one line after another.
-        let (mut line, end) =
-            ((record.start | (LINE - 1)) + 1, record.start + record.len.min(MOST_BYTES_FETCHED));
-        while line < end {
-            self.medium.fetch(line);
-            line += LINE;
-        }
+        for_each_further_line(record.start, record.len.min(MOST_BYTES_FETCHED), |line| {
+            self.medium.fetch(line)
+        });
         // SAFETY: the producer published the record, and leaves it alone until it is released.
         let result = unsafe { self.medium.read(record.start..record.start + record.len, look) };
         self.consumed += 1;
         // Slots alone go back in fours, or a producer that is ahead would fight over the count.
-        if record.start >= self.slots.end() || self.consumed & 3 & (self.slots.0 - 1) == 0 {
+        if record.start >= self.slots.end() || self.consumed & 3 & (self.slots.count - 1) == 0 {
             self.medium.store(RELEASED, self.consumed, Release);
         }
         result

@@ -65,7 +65,7 @@ impl Routes {
             peers.sort_unstable();
             outgoing.extend(peers.into_iter().map(|peer| Outgoing {
                 peer,
-                most_enclosed: choice::most_bytes_enclosed(layout, links.rings_to(peer).is_some()),
+                most_enclosed: choice::most_bytes_enclosed(links.rings_to(peer).is_some()),
                 link: links.to(peer),
                 entries: Vec::new(),
                 contributors: 0,
