@@ -41,7 +41,8 @@ impl Context {
         // SAFETY: the state stays where it is, and locked, for as long as these borrows are used.
         let State { links, routes, long_messages, .. } = unsafe { &mut *(&raw mut *state) };
         let routes = routes.get_or_insert_with(|| Routes::complete(layout, links));
-        let (mut requests, mut own) = (Requests::new(links), <&Bytes>::default());
+        let (mut requests, mut own) =
+            (Requests::new(links).allowing_one_copy(), <&Bytes>::default());
         routes.receive_bundles(&mut requests)?;
 
         long_messages.clear();

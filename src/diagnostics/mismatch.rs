@@ -8,11 +8,11 @@ use crate::error::{Class, Result};
 use crate::mpi::{Comm, on_finalize};
 
 /// A rank, big-endian so that these sort by it, and its call as text padded with zeros.
-type Statement = [u8; 4 + 128];
-const NOBODY: Statement = [u8::MAX; 4 + 128];
+type Entry = [u8; 4 + 128];
+const NOBODY: Entry = [u8::MAX; 4 + 128];
 
-/// The lowest rank's statement, and that of the lowest rank which contradicts it.
-type Witnesses = [Statement; 2];
+/// The lowest rank's entry, and that of the lowest rank which contradicts it.
+type Comparison = [Entry; 2];
 
 /// Collective. Fails on every rank unless all are making the same call.
 #[cold]
@@ -44,9 +44,9 @@ pub fn compare(context: &Context, name: &str, agreed: &[(&str, i64)]) -> Result<
 fn disagreement(context: &Context, call: &str) -> Result<Option<String>> {
     let text = call.bytes().chain(std::iter::repeat(0));
     let mut bytes = (context.rank() as u32).to_be_bytes().into_iter().chain(text);
-    let mine: Statement = std::array::from_fn(|_| bytes.next().unwrap_or(0));
+    let mine: Entry = std::array::from_fn(|_| bytes.next().unwrap_or(0));
     let [first, other] = context.watching(call, || context.allreduce([mine, NOBODY], merge))?;
-    let text = |statement: &Statement| String::from_utf8_lossy(&statement[4..]).replace('\0', "");
+    let text = |entry: &Entry| String::from_utf8_lossy(&entry[4..]).replace('\0', "");
     Ok((other != NOBODY).then(|| {
         let rank = u32::from_be_bytes([other[0], other[1], other[2], other[3]]);
         format!(
@@ -57,7 +57,7 @@ fn disagreement(context: &Context, call: &str) -> Result<Option<String>> {
     }))
 }
 
-fn merge(left: Witnesses, right: Witnesses) -> Witnesses {
+fn merge(left: Comparison, right: Comparison) -> Comparison {
     let first = left[0].min(right[0]);
     let others = left.into_iter().chain(right).filter(|other| other[4..] != first[4..]);
     [first, others.min().unwrap_or(NOBODY)]

@@ -83,7 +83,7 @@ pub(super) struct Link {
 pub struct Links {
     pub(super) comm: PrivateComm,
     pub(super) tags: Tags,
-    pub(super) purpose: Purpose,
+    purpose: Purpose,
     pub(super) links: Vec<Link>,
     ids: FxHashMap<usize, LinkId>,
     /// Those that have rings.
@@ -99,6 +99,8 @@ pub struct Links {
     pub(super) sends: Vec<Pending>,
     pub(super) send_buffers: Vec<Buffer>,
     pub(super) writes: Vec<Write>,
+    /// See [`super::Requests::allowing_one_copy`].
+    pub(super) allows_one_copy: bool,
     /// The requests will be suspended, so each send leaves at once and owns its bytes.
     pub(super) is_split: bool,
     pub(super) split_sends: Vec<Request<Buffer>>,
@@ -132,6 +134,7 @@ impl Links {
             sends: Vec::new(),
             send_buffers: Vec::new(),
             writes: Vec::new(),
+            allows_one_copy: false,
             is_split: false,
             split_sends: Vec::new(),
             failure: None,

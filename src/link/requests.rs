@@ -30,7 +30,16 @@ impl<'a> Requests<'a> {
     #[inline(always)]
     pub fn new(links: &'a mut Links) -> Self {
         Outbox::collect_abandoned();
+        links.allows_one_copy = false;
         Self { links }
+    }
+
+    /// Lets a long message leave its ring to MPI, which may copy it once. That suits an exchange of
+    /// the user's own blocks, in which both ranks are busy and neither has just written the data.
+    #[inline(always)]
+    pub fn allowing_one_copy(self) -> Self {
+        self.links.allows_one_copy = true;
+        self
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::flow::{NOTICE_BYTES, SYNCHRONOUS_BYTES, write_notice};
-use super::links::{LinkId, Links, Purpose, Way};
+use super::links::{LinkId, Links, Way};
 use super::shared::{Copier, LEAST_BYTES_STREAMED, Label};
 use crate::error::Result;
 use crate::memory::{Buffer, Bytes, Pool};
@@ -195,11 +195,8 @@ impl Links {
             rings.written += 1;
             return self.post(peer, self.tags.body(), payload);
         }
-        // In an exchange both ranks are busy, so copying at the same time gains nothing.
-        let leaves_to_mpi = self.purpose == Purpose::Communicator
-            && self.open > 0
-            && matches!(payload, Payload::Lent(_))
-            && prefers_one_copy(total);
+        let leaves_to_mpi =
+            self.allows_one_copy && matches!(payload, Payload::Lent(_)) && prefers_one_copy(total);
         let piece_len = rings.piece_len(total).filter(|_| !leaves_to_mpi);
         self.must_attend = true;
         self.writes.push(Write { link: id, label, payload, piece_len, offset: 0 });

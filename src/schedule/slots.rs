@@ -53,7 +53,7 @@ impl Exchange {
         receive: &mut ReceiveBlocks,
     ) -> Result<()> {
         let (mut slots, mut requests) =
-            (Slots { rank: self.rank, send, receive }, Requests::new(links));
+            (Slots { rank: self.rank, send, receive }, Requests::new(links).allowing_one_copy());
         execute(&self.schedule.steps, &mut requests, self.routes.as_mut(), &mut slots)?;
         requests.finish()
     }

@@ -40,9 +40,9 @@ pub fn discover<T: Pod>(context: &Context, outgoing: Result<&[Message<T>]>) -> R
     )?
 }
 
-type Letters<'a> = SmallVec<[(usize, &'a Bytes); 8]>;
+type Messages<'a> = SmallVec<[(usize, &'a Bytes); 8]>;
 
-fn as_bytes<'a, T: Pod>(messages: &[Message<'a, T>]) -> Letters<'a> {
+fn as_bytes<'a, T: Pod>(messages: &[Message<'a, T>]) -> Messages<'a> {
     messages.iter().map(|&(rank, items)| (rank, Bytes::of(items))).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use super::Named;
-use super::{Arrivals, Letters, Terms, discover_with};
+use super::{Arrivals, Messages, Terms, discover_with};
 use crate::comm::Context;
 use crate::error::{Result, ensure};
 use crate::memory::{self, Bytes};
@@ -69,7 +69,7 @@ pub fn exchange(
 ) -> Result<Result<Received>> {
     let shape = outgoing.as_ref().ok().map(|outgoing| outgoing.shape);
     let terms = Terms { record_len: shape.map_or(0, |shape| shape.packed_len()), tag_count };
-    let (mut packed, mut gathered, mut messages) = (Vec::new(), Vec::new(), Letters::new());
+    let (mut packed, mut gathered, mut messages) = (Vec::new(), Vec::new(), Messages::new());
     let addressed = outgoing.and_then(|outgoing| {
         outgoing.require_targets_below(context.size())?;
         // Also a rank that packs nothing must be able to unpack.
@@ -111,7 +111,7 @@ fn address<'a>(
     wire: &'a Bytes,
     len: usize,
     gathered: &'a mut Vec<u8>,
-    messages: &mut Letters<'a>,
+    messages: &mut Messages<'a>,
 ) -> Result<()> {
     if runs_are_distinct(targets) {
         cut(targets, wire, len, messages);
@@ -139,7 +139,7 @@ fn runs_are_distinct(targets: &[c_int]) -> bool {
 }
 
 #[inline]
-fn cut<'a>(targets: &[c_int], mut wire: &'a Bytes, len: usize, messages: &mut Letters<'a>) {
+fn cut<'a>(targets: &[c_int], mut wire: &'a Bytes, len: usize, messages: &mut Messages<'a>) {
     for run in targets.chunk_by(c_int::eq) {
         messages.push((run[0] as usize, &wire[..run.len() * len]));
         wire = &wire[run.len() * len..];
@@ -171,7 +171,7 @@ mod tests {
         for _ in 0..2000 {
             let targets: Vec<_> = (0..random.usize(..7)).map(|_| random.i32(0..4)).collect();
             let wire: Vec<_> = (0..targets.len() as u8).flat_map(|index| [index; 2]).collect();
-            let (mut gathered, mut messages) = (Vec::new(), Letters::new());
+            let (mut gathered, mut messages) = (Vec::new(), Messages::new());
             address(&targets, Bytes::of(&wire), 2, &mut gathered, &mut messages).unwrap();
             messages.sort_by_key(|message| message.0);
             let for_rank = |rank| {

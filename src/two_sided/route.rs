@@ -19,7 +19,7 @@ const BYTES_A_ROUND: Range<usize> = 256 << 10..64 << 20;
 /// With so many more ranks than records, sorting beats a count for each rank.
 const MOST_RANKS_A_RECORD: usize = 16;
 
-pub struct Shipment<'a> {
+pub struct Records<'a> {
     pub record: RecordType,
     pub targets: &'a [c_int],
     /// One for each target.
@@ -48,8 +48,8 @@ impl Routed {
 }
 
 /// Collective. An error on any rank is returned on all, except a lack of memory for few records.
-pub fn route(context: &Context, shipment: Result<&Shipment>) -> Result<Routed> {
-    let record_len = shipment.as_ref().map_or(0, |it| it.record.packed_len());
+pub fn route(context: &Context, outgoing: Result<&Records>) -> Result<Routed> {
+    let record_len = outgoing.as_ref().map_or(0, |it| it.record.packed_len());
     let terms = Terms { record_len, tag_count: 0 };
     let round_bytes =
         (BYTES_A_MESSAGE * context.size()).clamp(BYTES_A_ROUND.start, BYTES_A_ROUND.end);
@@ -58,10 +58,10 @@ pub fn route(context: &Context, shipment: Result<&Shipment>) -> Result<Routed> {
     let step = (round_bytes / sorter.len).max(1);
 
     // Most calls take one round, which is tried at once.
-    let rounds = shipment.as_ref().map_or(0, |it| it.targets.len().div_ceil(step));
-    let sorted = shipment.clone().and_then(|shipment| {
-        shipment.record.datatype.require_packable(&context.comm)?;
-        sorter.sort(shipment, 0..if rounds > 1 { 0 } else { shipment.targets.len() })
+    let rounds = outgoing.as_ref().map_or(0, |it| it.targets.len().div_ceil(step));
+    let sorted = outgoing.clone().and_then(|outgoing| {
+        outgoing.record.datatype.require_packable(&context.comm)?;
+        sorter.sort(outgoing, 0..if rounds > 1 { 0 } else { outgoing.targets.len() })
     });
     let (vote, messages) = match sorted {
         Ok(()) => (terms.vote(), sorter.messages()),
@@ -74,9 +74,9 @@ pub fn route(context: &Context, shipment: Result<&Shipment>) -> Result<Routed> {
         return in_one_round(arrived, sorter.len);
     }
     arrived.discard()?;
-    match (vote, shipment) {
+    match (vote, outgoing) {
         (FAILED, _) | (_, Err(_)) => Err(verdict::explain(context, terms, sorted)),
-        (_, Ok(shipment)) => sorter.in_rounds(shipment, rounds as usize, step),
+        (_, Ok(outgoing)) => sorter.in_rounds(outgoing, rounds as usize, step),
     }
 }
 
@@ -144,9 +144,9 @@ impl Sorter<'_> {
         Ok(())
     }
 
-    fn sort(&mut self, shipment: &Shipment, range: Range<usize>) -> Result<()> {
-        self.count(shipment.targets, range.clone())?;
-        let (targets, records) = (&shipment.targets[range.clone()], shipment.records.slice(range));
+    fn sort(&mut self, outgoing: &Records, range: Range<usize>) -> Result<()> {
+        self.count(outgoing.targets, range.clone())?;
+        let (targets, records) = (&outgoing.targets[range.clone()], outgoing.records.slice(range));
         let (len, size) = (self.len, self.context.size());
         if self.sorted.len() < targets.len() * len {
             self.sorted = Loan::new(targets.len() * len)?;
@@ -187,9 +187,9 @@ impl Sorter<'_> {
         self.runs.iter().map(|&(rank, count)| (rank, cut(count))).collect()
     }
 
-    fn in_rounds(&mut self, shipment: &Shipment, rounds: usize, step: usize) -> Result<Routed> {
-        let (context, total, len) = (self.context, shipment.targets.len(), self.len);
-        let counted = self.count(shipment.targets, 0..total);
+    fn in_rounds(&mut self, outgoing: &Records, rounds: usize, step: usize) -> Result<Routed> {
+        let (context, total, len) = (self.context, outgoing.targets.len(), self.len);
+        let counted = self.count(outgoing.targets, 0..total);
         let sources = self.trade_counts(counted.is_ok())?;
         let prepared = counted.and_then(|()| {
             self.sorted = Loan::new(step.min(total) * len)?;
@@ -208,7 +208,7 @@ impl Sorter<'_> {
         let mut outcome = Ok(());
         for round in 0..rounds {
             let sorted =
-                self.sort(shipment, total.min(round * step)..total.min((round + 1) * step));
+                self.sort(outgoing, total.min(round * step)..total.min((round + 1) * step));
             let messages = if sorted.is_ok() { self.messages() } else { Vec::new() };
             let (arrived, ()) = context.alltoall_sparse(&messages, (), |(), ()| ())?;
             outcome = outcome.and(sorted).and(arrived.place(|arrival| {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::memory::{self, into_malloced};
 use crate::mpi::{Comm, Datatype, Elements, ElementsMut, MPI_Comm, MPI_Datatype, PrivateComm};
 use crate::two_sided::records::RecordType;
-use crate::two_sided::route::{Routed, Shipment, route};
+use crate::two_sided::route::{Records, Routed, route};
 
 /// Collective. Sends record i of `n`, each one element of `datatype`, to rank `to[i]`.
 ///
@@ -36,16 +36,16 @@ pub unsafe extern "C" fn graphcomm_route(
         let from = from.cast::<MaybeUninit<*mut c_int>>().as_mut().map(|it| it.write(null_mut()));
         let outputs = n_received.and_then(|n_received| Ok((n_received, received?)));
         let comm = Comm::from_raw(comm)?;
-        let shipment = outputs.as_ref().map_err(Clone::clone).and_then(|_| {
+        let outgoing = outputs.as_ref().map_err(Clone::clone).and_then(|_| {
             let (n, record) = (count("n", n)?, RecordType::new(1, Datatype::from_raw(datatype)?)?);
             let records = Elements::new(records, n, record.datatype)?;
-            Ok(Shipment { record, targets: array("to", to, n)?, records })
+            Ok(Records { record, targets: array("to", to, n)?, records })
         });
         let context = call.context(&comm, &[])?;
-        let routed = route(context, shipment.as_ref().map_err(Clone::clone))?;
+        let routed = route(context, outgoing.as_ref().map_err(Clone::clone))?;
         let ((n_received, received), len) = (outputs?, routed.len());
         let sources = from.is_some().then(|| routed.source_of_each()).transpose()?;
-        *received = laid_out(&context.comm, shipment?.record, routed)?;
+        *received = laid_out(&context.comm, outgoing?.record, routed)?;
         *n_received = len as i64;
         from.zip(sources)
             .map_or(Ok(()), |(from, sources)| into_malloced(sources).map(|it| *from = it))

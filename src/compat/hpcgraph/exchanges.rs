@@ -83,7 +83,8 @@ impl mpi_data_t {
 
     /// Leaves in the 32-bit arrays what an `MPI_Alltoallv` would have needed, as far as it fits.
     unsafe fn describe(&self, sending: &[u64], receiving: &[u64]) -> Result<()> {
-        let arrays = [self.sendcounts, self.recvcounts, self.sdispls, self.rdispls, self.sdispls_cpy];
+        let arrays =
+            [self.sendcounts, self.recvcounts, self.sdispls, self.rdispls, self.sdispls_cpy];
         ensure!(!arrays.contains(&null_mut()), Arg, "a 32-bit count array is null");
         let (mut sent, mut received) = (0, 0);
         for (rank, (&out, &back)) in sending.iter().zip(receiving).enumerate() {
