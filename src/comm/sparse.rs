@@ -39,7 +39,8 @@ impl Context {
     ) -> Result<(Incoming<'a>, T)> {
         let (mut state, layout, rank) = (self.lock()?, &self.layout, self.rank());
         // SAFETY: the state stays where it is, and locked, for as long as these borrows are used.
-        let State { links, routes, long_messages, .. } = unsafe { &mut *(&raw mut *state) };
+        let State { links, routes, long_messages, .. } =
+            unsafe { &mut *std::ptr::from_mut(&mut *state) };
         let routes = routes.get_or_insert_with(|| Routes::complete(layout, links));
         let (mut requests, mut own) =
             (Requests::new(links).allowing_one_copy(), <&Bytes>::default());

@@ -33,13 +33,12 @@ impl Links {
                     Some(buffer)
                         if receive.is_in_short_buffer && messages.incoming.count_plain(len) =>
                     {
-                        *matched += 1;
+                        (*matched, receive.state) = (*matched + 1, State::Done);
                         Some(deliver(
                             &mut receive.room,
                             receive.source,
                             &buffer[..len],
-                            #[inline(always)]
-                            |it| consume(it),
+                            &mut consume,
                         ))
                     }
                     _ => self.complete(index, len).map(|()| None)?,
@@ -48,34 +47,26 @@ impl Links {
             Some(Link { way: Way::Rings(link), matched, .. })
                 if receive.state == State::Queued && receive.number == *matched =>
             {
-                link.await_whole(receive.number, receive.likely_len, self.waiting.spins()).map(
-                    |record| {
-                        *matched += 1;
-                        link.rings.inbound.consume(
+                match link.await_whole(receive.number, receive.likely_len, self.waiting.spins()) {
+                    Some(record) => {
+                        (*matched, receive.state) = (*matched + 1, State::Done);
+                        Some(link.rings.inbound.consume(
                             record,
                             #[inline(always)]
                             |message| {
-                                deliver(
-                                    &mut receive.room,
-                                    receive.source,
-                                    message,
-                                    #[inline(always)]
-                                    |it| consume(it),
-                                )
+                                deliver(&mut receive.room, receive.source, message, &mut consume)
                             },
-                        )
-                    },
-                )
+                        ))
+                    }
+                    None => None,
+                }
             }
-            _ if receive.state == State::Done => Some(Ok(())),
-            _ => None,
+            _ => (receive.state == State::Done).then_some(Ok(())),
         };
         match outcome {
-            Some(outcome) => {
-                self.receives[index].state = State::Done;
-                self.note(outcome);
-            }
-            None => self.read_attending(index, in_pieces, &mut move |piece| consume(piece))?,
+            Some(outcome) => self.note(outcome),
+            // Moving the closure keeps what it holds out of memory in the cases above.
+            None => self.read_attending(index, in_pieces, &mut { consume })?,
         }
         self.first_open += usize::from(index == self.first_open);
         Ok(())

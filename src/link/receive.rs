@@ -110,10 +110,10 @@ pub(super) fn deliver(
     room: &mut Option<&mut Bytes>,
     source: usize,
     message: &[u8],
-    consume: impl FnOnce(Piece) -> Result<()>,
+    consume: &mut (impl FnMut(Piece) -> Result<()> + ?Sized),
 ) -> Result<()> {
     match room {
-        None => return consume(Piece::whole(source, message)),
+        None => return (*consume)(Piece::whole(source, message)),
         Some(room) if room.len() == message.len() => room.copy_from_cold(message),
         Some(_) => return deliver_misfit(room, source, message),
     }

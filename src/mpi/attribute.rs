@@ -51,7 +51,7 @@ impl<T: Send + Sync + 'static> Attribute<T> {
         unsafe { self.recent(comm.raw()) }.map_or_else(|| self.look_up(comm), |it| Ok(Some(it)))
     }
 
-    /// The value, if this thread has found it lately.
+    /// The value, if this thread has found it lately, and MPI has not ended since.
     ///
     /// # Safety
     /// `comm` may be any value. If it is a communicator, that is not freed during `'c`.

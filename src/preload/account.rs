@@ -146,7 +146,11 @@ impl Account {
         context: &Context,
     ) -> Result<(), Reason> {
         let takes_losses = || matches!(self.verdict.get(), Some(Ok(it)) if it.takes_losses());
-        if beats_mpi(call, bytes, context) || takes_losses() { Ok(()) } else { Err(Reason::Slower) }
+        if beats_mpi(&context.layout, call, bytes) || takes_losses() {
+            Ok(())
+        } else {
+            Err(Reason::Slower)
+        }
     }
 
     #[inline]

@@ -11,32 +11,16 @@
 //! The set-up is the one step that plain MPI does not have, and `set_up` says what makes it safe.
 
 mod account;
-mod choice;
 mod devices;
 mod lifecycle;
 mod reason;
 mod set_up;
 
+pub use crate::schedule::choice::{Collective, beats_mpi};
 pub use account::{Account, Decision};
-pub use choice::beats_mpi;
 pub use lifecycle::{duplicating, finalizing, freeing, is_available};
 pub use reason::Reason;
 pub use set_up::note_bypassed;
-
-/// The calls that can be taken.
-#[derive(Clone, Copy, Hash, PartialEq)]
-pub enum Collective {
-    Allgather,
-    Allgatherv,
-    Allreduce,
-    Alltoall,
-    Alltoallv,
-    Barrier,
-    Bcast,
-    NeighborAlltoall,
-    NeighborAlltoallv,
-    Reduce,
-}
 
 macro_rules! names {
     ($($name:literal),*) => {

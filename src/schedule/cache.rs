@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Builder, Collective};
+use super::{Bound, Builder};
 use crate::link::Links;
 use crate::reduction::KeptOperator;
 
@@ -38,7 +38,7 @@ pub struct Signature(pub u64, pub u64, pub usize, pub usize);
 
 /// A call that is one run of a schedule, straight on the user's buffers.
 pub struct Repeat {
-    pub collective: Arc<Collective>,
+    pub schedule: Arc<Bound>,
     pub operator: KeptOperator,
     /// Of the input and of the output.
     pub lens: [usize; 2],
@@ -47,7 +47,7 @@ pub struct Repeat {
 /// In both lists the most recently used comes first.
 #[derive(Default)]
 pub struct Cache {
-    schedules: Vec<(Key, Arc<Collective>)>,
+    schedules: Vec<(Key, Arc<Bound>)>,
     repeats: Vec<(Signature, Repeat)>,
 }
 
@@ -68,12 +68,7 @@ fn insert<T>(entries: &mut Vec<T>, entry: T) {
 }
 
 impl Cache {
-    pub fn get(
-        &mut self,
-        key: Key,
-        links: &mut Links,
-        build: &dyn Fn(&mut Builder),
-    ) -> &Collective {
+    pub fn get(&mut self, key: Key, links: &mut Links, build: &dyn Fn(&mut Builder)) -> &Bound {
         if !bring_to_front(&mut self.schedules, key) {
             let mut builder = Builder::default();
             build(&mut builder);
@@ -85,8 +80,8 @@ impl Cache {
     /// From now on a call with this signature is the schedule that [`Self::get`] gave last.
     pub fn remember(&mut self, signature: Signature, operator: KeptOperator, lens: [usize; 2]) {
         if !bring_to_front(&mut self.repeats, signature) {
-            let collective = self.schedules[0].1.clone();
-            insert(&mut self.repeats, (signature, Repeat { collective, operator, lens }));
+            let schedule = self.schedules[0].1.clone();
+            insert(&mut self.repeats, (signature, Repeat { schedule, operator, lens }));
         }
     }
 

@@ -4,6 +4,22 @@
 //! choose alike whatever datatypes they use.
 
 use super::Layout;
+use crate::mpi::copies_once;
+
+/// MPI's calls that we have our own of.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Collective {
+    Allgather,
+    Allgatherv,
+    Allreduce,
+    Alltoall,
+    Alltoallv,
+    Barrier,
+    Bcast,
+    NeighborAlltoall,
+    NeighborAlltoallv,
+    Reduce,
+}
 
 /// A tree over positions `0..size`, whose root is position 0.
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
@@ -40,6 +56,21 @@ const SEGMENT_BYTES: usize = 64 << 10;
 const EAGER_SEGMENT_BYTES: usize = 4 << 10;
 /// What stays in the second-level cache beside its copy.
 const CACHED_BYTES: usize = 256 << 10;
+
+/// Whether our call is faster than MPI's own, which the preloaded library otherwise makes. Without
+/// `bytes`, the answer is for calls of any size.
+#[inline]
+pub fn beats_mpi(layout: &Layout, call: Collective, bytes: Option<usize>) -> bool {
+    // The gain comes from shared memory, and from sending a node's messages together.
+    if !layout.is_all_shared && !layout.has_two_levels {
+        return false;
+    }
+    // Here Open MPI's single copy through the kernel beats a ring's two, if both ranks send.
+    let both_send = matches!(call, Collective::Allgather | Collective::Alltoall);
+    !(copies_once()
+        && both_send
+        && bytes.is_some_and(|bytes| (32 << 10..256 << 10).contains(&bytes)))
+}
 
 #[inline(always)]
 pub fn allgather(layout: &Layout, block_bytes: usize) -> Allgather {

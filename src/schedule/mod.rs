@@ -28,6 +28,6 @@ pub use layout::Layout;
 pub use nodes::Nodes;
 #[cfg(test)]
 pub use regions::Work;
-pub use regions::{Builder, Collective, Region, Span};
+pub use regions::{Bound, Builder, Region, Span};
 pub use slots::Exchange;
 pub use step::{Schedule, Step};

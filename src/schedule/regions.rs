@@ -162,18 +162,18 @@ impl Builder {
         }
     }
 
-    pub(super) fn bind(self, links: &mut Links) -> Collective {
-        Collective { steps: self.schedule.bind(links).steps, extents: self.extents }
+    pub(super) fn bind(self, links: &mut Links) -> Bound {
+        Bound { steps: self.schedule.bind(links).steps, extents: self.extents }
     }
 }
 
-/// A collective's schedule, ready to run.
-pub struct Collective {
+/// A collective's schedule that is bound to links, and so ready to run.
+pub struct Bound {
     steps: Vec<Step<Span, Work>>,
     extents: [usize; 3],
 }
 
-impl Collective {
+impl Bound {
     #[inline(never)]
     pub fn run(
         &self,

@@ -9,7 +9,7 @@ use crate::abi::boundary::out_of_line;
 use crate::comm::{Context, State};
 use crate::error::Result;
 use crate::memory::Bytes;
-use crate::mpi::{Datatype, Handle, MPI_Comm, is_in_place, is_running};
+use crate::mpi::{Datatype, Handle, MPI_Comm, is_in_place};
 use crate::reduction::KeptOperator;
 use crate::schedule::{Repeat, Signature, choice};
 
@@ -59,11 +59,10 @@ unsafe fn run(
     input: *const c_void,
     output: *mut c_void,
 ) -> Option<Result<()>> {
-    is_running().then_some(())?;
     // SAFETY: the program may not free a communicator during a call on it.
     let mut state = unsafe { Context::recent(comm) }?.try_lock()?;
     let State { cache, links, .. } = &mut *state;
-    let Repeat { collective, operator, lens: [input_len, output_len] } = cache.recall(signature)?;
+    let Repeat { schedule, operator, lens: [input_len, output_len] } = cache.recall(signature)?;
     let start = |buffer: *const c_void, len: usize| match len {
         0 => Some(std::ptr::dangling_mut()),
         _ => (!buffer.is_null() && !is_in_place(buffer)).then_some(buffer.cast_mut().cast::<u8>()),
@@ -77,7 +76,7 @@ unsafe fn run(
     // SAFETY: the buffers have these lengths, and do not overlap.
     let (input, output) =
         unsafe { (Bytes::from_raw(input, *input_len), Bytes::from_raw_mut(output, *output_len)) };
-    Some(collective.run(links, input, output, &operator.get()))
+    Some(schedule.run(links, input, output, &operator.get()))
 }
 
 /// Follows a call that has succeeded on buffers of these lengths, with `bytes` from each rank.

@@ -56,9 +56,9 @@ pub unsafe fn plan<'p>(halo: *mut graphcomm_halo) -> Result<&'p mut Plan<'static
 pub unsafe fn recent<'p>(halo: *mut graphcomm_halo) -> Option<&'p mut Plan<'static>> {
     let (number, releases, mut plan) =
         RECENT.with(|recent| recent[halo.addr() % recent.len()].get())?;
+    (number == halo.addr() && releases == RELEASES.load(Ordering::Acquire)).then_some(())?;
     // SAFETY: no plan was freed since this one was found, and the caller has it alone.
-    (number == halo.addr() && releases == RELEASES.load(Ordering::Acquire))
-        .then(|| unsafe { plan.as_mut() })
+    Some(unsafe { plan.as_mut() })
 }
 
 #[cold]
