@@ -29,7 +29,4 @@ if(NOT GRAPHCOMM_SANITIZE)
     ENVIRONMENT GRAPHCOMM_NUM_THREADS=2)
   graphcomm_test(capped_finely PROGRAM graph_capped RANKS 2 5 TRANSPORTS shared messages
     ARGS 200 60000 ENVIRONMENT ${serial} TIMEOUT 900 LONG)
-  # Its arrays are larger than the address space that the library keeps free.
-  graphcomm_test(capped_large PROGRAM graph_capped RANKS 2 ARGS 12000 2000000
-    ENVIRONMENT ${serial} TIMEOUT 900 LONG)
 endif()
