@@ -7,7 +7,7 @@ use super::requirements::{SimpleRows, require_same, require_weights};
 use crate::error::{Result, ensure};
 use crate::graph::rows::tasks::{row_ranges, with_parts};
 use crate::graph::{Adjacency, Graph, Threads};
-use crate::memory;
+use crate::memory::{self, prefetch_beyond};
 
 #[derive(Clone, Copy)]
 pub struct Iteration {
@@ -121,6 +121,7 @@ fn collect(
         let (mut rest, mut sum) = (&edges[span], 0.0);
         while let [a, b, c, d, later @ ..] = rest {
             sum += (share(*a) + share(*b)) + (share(*c) + share(*d));
+            prefetch_beyond(a);
             rest = later;
         }
         *rank = base + damping * rest.iter().fold(sum, |sum, &u| sum + share(u));

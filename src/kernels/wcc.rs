@@ -43,9 +43,8 @@ pub(super) fn components(
     };
     let (firsts, ghosts) = exchange.agree(prepare())?;
     let mut pieces = Pieces { firsts, owned: component, ghosts };
-    if pieces.collect_from_ghosts() {
-        pieces.spread();
-    }
+    pieces.collect_from_ghosts();
+    pieces.spread_to_ghosts();
     for _ in 0..ROUNDS_BEFORE_CONTRACTING {
         exchange.reduce_into(ScalarOp::Min, &pieces.ghosts, pieces.owned)?;
         exchange.update_from(pieces.owned, &mut pieces.ghosts)?;
@@ -159,11 +158,14 @@ impl Pieces<'_> {
 
     /// Gives all of a piece the label of its first vertex.
     fn spread(&mut self) {
-        let (of_owned, of_ghosts) = self.firsts.split_at(self.owned.len());
-        for (v, &first) in of_owned.iter().enumerate() {
+        for (v, &first) in self.firsts[..self.owned.len()].iter().enumerate() {
             self.owned[v] = self.owned[first as usize];
         }
-        for (label, &first) in self.ghosts.iter_mut().zip(of_ghosts) {
+        self.spread_to_ghosts();
+    }
+
+    fn spread_to_ghosts(&mut self) {
+        for (label, &first) in self.ghosts.iter_mut().zip(&self.firsts[self.owned.len()..]) {
             *label = *self.owned.get(first as usize).unwrap_or(label);
         }
     }

@@ -1,6 +1,7 @@
 //! Each owned vertex's neighbours, parted into those before it in the order and those after it.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::error::Result;
@@ -48,7 +49,7 @@ impl List<'_> {
 pub struct Parts {
     /// The row starts with so many earlier neighbours, as ascending places.
     pub earlier: u32,
-    /// So many later neighbours that this rank owns follow, as local indices.
+    /// It ends with so many later neighbours that this rank owns, as local indices.
     pub later: u32,
     /// The later neighbours that other ranks own are only counted.
     pub later_ghosts: u32,
@@ -90,26 +91,14 @@ impl<'a> OwnedLists<'a> {
         let tasks = tasks.map(|(rows, (span, vertices))| {
             (rows, vertices, rest.split_off_mut(..span.len()).unwrap_or_default())
         });
-        let scratch = Scratch::<Parting>::default();
+        let scratch = Scratch::<Joining>::default();
         let boundaries = threads.map(tasks, |((range, parts), vertices, ways)| {
-            scratch.with(|parting| {
-                let (first, mut boundary) = (offsets[range.start], Vec::new());
-                for (v, parts) in range.zip(parts) {
-                    let span = (offsets[v] - first) as usize..(offsets[v + 1] - first) as usize;
-                    let room = &mut vertices[span.clone()];
-                    let has_ghost;
-                    (*parts, has_ghost) = match sides {
-                        [rows] => {
-                            part(rows.row(v), places[v], places, n, room, &mut parting.later)?
-                        }
-                        _ => parting.part_directed(sides, v, places, room, &mut ways[span])?,
-                    };
-                    if has_ghost {
-                        boundary.push(v as u32);
-                    }
-                }
-                Ok(boundary)
-            })
+            let offsets = &offsets[range.start..=range.end];
+            let task = Task { first: range.start, offsets, parts, vertices };
+            match sides {
+                [rows] => Ok(task.part_undirected(rows, places)),
+                _ => scratch.with(|joining| task.part_directed(sides, places, ways, joining)),
+            }
         })?;
         let mut boundary = memory::with_capacity(boundaries.iter().map(Vec::len).sum())?;
         boundary.extend(boundaries.into_iter().flatten());
@@ -124,53 +113,78 @@ impl<'a> OwnedLists<'a> {
     /// Where the earlier neighbours lie in the lists, and where the later ones do.
     #[inline(always)]
     pub fn spans(&self, v: usize) -> [Range<usize>; 2] {
-        let (start, parts) = (self.lists.offsets[v] as usize, self.parts(v));
-        let middle = start + parts.earlier as usize;
-        [start..middle, middle..middle + parts.later as usize]
+        let (Range { start, end }, parts) = (self.lists.span(v), self.parts(v));
+        [start..start + parts.earlier as usize, end - parts.later as usize..end]
     }
 }
 
+/// Some rows, from that of the vertex `first` on. Each method gives its part of the boundary.
+struct Task<'a> {
+    first: usize,
+    offsets: &'a [u64],
+    parts: &'a mut [[u32; 3]],
+    vertices: &'a mut [u32],
+}
+
 #[derive(Default)]
-struct Parting {
-    later: Vec<u32>,
+struct Joining {
     /// The neighbours in either direction, each once.
     neighbors: Vec<u32>,
     /// By place, and zero between rows.
     ways: Vec<u8>,
 }
 
-impl Parting {
-    fn part_directed(
-        &mut self,
-        sides: &[&Adjacency<u32>],
-        v: usize,
-        places: &[u32],
-        room: &mut [u32],
-        ways: &mut [u8],
-    ) -> Result<([u32; 3], bool)> {
-        let ways_to = memory::scratch(&mut self.ways, places.len())?;
-        let (neighbors, mut len) = (memory::scratch(&mut self.neighbors, room.len())?, 0);
-        for rows in sides {
-            for &u in rows.row(v) {
-                let ways = &mut ways_to[places[u as usize] as usize];
-                neighbors[len] = u;
-                len += usize::from(*ways == 0);
-                *ways += 1;
+impl Task<'_> {
+    #[inline(never)]
+    fn part_undirected(mut self, rows: &Adjacency<u32>, places: &[u32]) -> Vec<u32> {
+        let (n, mut boundary) = (rows.offsets.len() - 1, Vec::new());
+        let range = self.first..self.first + self.parts.len();
+        for ((v, row), parts) in range.clone().zip(rows.rows(range)).zip(self.parts) {
+            let room = self.vertices.split_off_mut(..row.len()).expect("the rows fit");
+            if part(row, places[v], places, n, room, parts) {
+                boundary.push(v as u32);
             }
         }
-        let n = sides[0].offsets.len() - 1;
-        let parts = part(&neighbors[..len], places[v], places, n, room, &mut self.later)?;
-        let Parts { earlier, later, .. } = Parts::of(parts.0);
-        for (i, &u) in room[..(earlier + later) as usize].iter().enumerate() {
-            ways[i] = ways_to[if i < earlier as usize { u } else { places[u as usize] } as usize];
+        boundary
+    }
+
+    fn part_directed(
+        self,
+        sides: &[&Adjacency<u32>],
+        places: &[u32],
+        ways: &mut [u8],
+        joining: &mut Joining,
+    ) -> Result<Vec<u32>> {
+        let (n, mut boundary) = (sides[0].offsets.len() - 1, Vec::new());
+        let ways_to = memory::scratch(&mut joining.ways, places.len())?;
+        let start_of = |row: usize| (self.offsets[row] - self.offsets[0]) as usize;
+        for (row, parts) in self.parts.iter_mut().enumerate() {
+            let (v, span) = (self.first + row, start_of(row)..start_of(row + 1));
+            let (room, ways) = (&mut self.vertices[span.clone()], &mut ways[span]);
+            let (neighbors, mut len) = (memory::scratch(&mut joining.neighbors, room.len())?, 0);
+            for rows in sides {
+                for &u in rows.row(v) {
+                    let ways = &mut ways_to[places[u as usize] as usize];
+                    neighbors[len] = u;
+                    len += usize::from(*ways == 0);
+                    *ways += 1;
+                }
+            }
+            if part(&neighbors[..len], places[v], places, n, room, parts) {
+                boundary.push(v as u32);
+            }
+            let Parts { earlier, later, .. } = Parts::of(*parts);
+            (0..earlier as usize).for_each(|i| ways[i] = ways_to[room[i] as usize]);
+            for i in room.len() - later as usize..room.len() {
+                ways[i] = ways_to[places[room[i] as usize] as usize];
+            }
+            neighbors[..len].iter().for_each(|&u| ways_to[places[u as usize] as usize] = 0);
         }
-        neighbors[..len].iter().for_each(|&u| ways_to[places[u as usize] as usize] = 0);
-        Ok(parts)
+        Ok(boundary)
     }
 }
 
-/// Fills `room` as [`Parts`] says, for the vertex at the place `own`. Also says whether it has a
-/// ghost among its neighbours.
+/// Fills `room` and `parts` for the vertex at the place `own`. Says whether a neighbour is a ghost.
 #[inline(always)]
 fn part(
     neighbors: &[u32],
@@ -178,29 +192,22 @@ fn part(
     places: &[u32],
     n_owned: usize,
     room: &mut [u32],
-    spare: &mut Vec<u32>,
-) -> Result<([u32; 3], bool)> {
-    // The places are fetched first, as no address depends on them yet.
-    let mut highest = 0;
-    for (place, &u) in room.iter_mut().zip(neighbors) {
-        (*place, highest) = (places[u as usize], highest.max(u));
+    parts: &mut [u32; 3],
+) -> bool {
+    let (mut earlier, mut later, mut highest) = (0, 0, 0);
+    for &u in neighbors {
+        let place = places[u as usize];
+        let is_earlier = place < own;
+        let at = select_unpredictable(is_earlier, earlier, room.len() - 1 - later);
+        room[at] = select_unpredictable(is_earlier, place, u);
+        earlier += usize::from(is_earlier);
+        later += usize::from(!is_earlier & ((u as usize) < n_owned));
+        highest = highest.max(u);
     }
-    let (spare, mut earlier, mut later) = (memory::scratch(spare, neighbors.len())?, 0, 0);
-    for (i, &u) in neighbors.iter().enumerate() {
-        let place = room[i];
-        (room[earlier], spare[later]) = (place, u);
-        earlier += usize::from(place < own);
-        later += usize::from((place > own) & ((u as usize) < n_owned));
+    match &mut room[..earlier] {
+        [a, b] => (*a, *b) = (*a.min(b), *a.max(b)),
+        all => all.sort_unstable(),
     }
-    if !room[..earlier].is_sorted() {
-        room[..earlier].sort_unstable();
-    }
-    // Most rows are too short for a call of `memcpy`.
-    match spare[..later] {
-        [a] => room[earlier] = a,
-        [a, b] => [room[earlier], room[earlier + 1]] = [a, b],
-        ref all => room[earlier..earlier + later].copy_from_slice(all),
-    }
-    let counts = [earlier, later, neighbors.len() - earlier - later];
-    Ok((counts.map(|count| count as u32), highest as usize >= n_owned))
+    *parts = [earlier, later, neighbors.len() - earlier - later].map(|count| count as u32);
+    highest as usize >= n_owned
 }

@@ -22,7 +22,7 @@ use crate::graph::{Graph, Threads};
 use crate::memory::{self, as_atomics, prefetch};
 use crate::mpi::ScalarOp;
 use ghosts::GhostLists;
-use lists::{List, OwnedLists};
+use lists::{List, Lists, OwnedLists};
 
 /// The share of the ordered pairs of a vertex's neighbours that an edge joins.
 pub fn lcc(
@@ -74,6 +74,8 @@ pub fn lcc(
 /// counts the directed edges opposite the vertex, in the triangles of that corner.
 const WAYS: u32 = 3;
 const EDGE: u32 = 4;
+/// Up to so many last corners, as in a mesh, gain nothing from prefetching and wide comparisons.
+const FEW_LAST_CORNERS: usize = 4;
 /// So many last corners cannot overflow a mark.
 const MOST_LAST_CORNERS: usize = 1 << 28;
 
@@ -96,22 +98,12 @@ impl Triangles<'_> {
         let done = threads.map(tasks, |range| {
             scratch.with(|marks| {
                 let marks = memory::scratch(marks, self.places.len() + 1)?;
-                for v in range {
-                    let (firsts, lists, mut lasts) = match v.checked_sub(n) {
-                        None => {
-                            let [firsts, lasts] = owned.spans(v);
-                            (owned.lists.list::<IS_DIRECTED>(firsts), &owned.lists, lasts)
-                        }
-                        Some(j) => {
-                            (earlier.list::<IS_DIRECTED>(earlier.span(j)), later, later.span(j))
-                        }
-                    };
-                    while !firsts.vertices.is_empty() && !lasts.is_empty() {
-                        let end = lasts.end.min(lasts.start + MOST_LAST_CORNERS);
-                        let some: Range<usize> = std::mem::replace(&mut lasts.start, end)..end;
-                        let some = lists.list::<IS_DIRECTED>(some);
-                        self.count_around::<IS_DIRECTED>(self.places[v], firsts, some, marks);
-                    }
+                match range.start < n {
+                    true => self.count_owned::<IS_DIRECTED>(range, marks),
+                    false => range.for_each(|v| {
+                        let firsts = earlier.list::<IS_DIRECTED>(earlier.span(v - n));
+                        self.count_many::<IS_DIRECTED>(v, firsts, later, later.span(v - n), marks);
+                    }),
                 }
                 Ok(())
             })
@@ -119,9 +111,41 @@ impl Triangles<'_> {
         done.map(drop)
     }
 
-    /// Counts the triangles of one middle corner. The marks are zero before and after.
     #[inline(never)]
-    fn count_around<const IS_DIRECTED: bool>(
+    fn count_owned<const IS_DIRECTED: bool>(&self, middles: Range<usize>, marks: &mut [u32]) {
+        let lists = &self.owned.lists;
+        for v in middles {
+            let [firsts, lasts] = self.owned.spans(v);
+            let firsts = lists.list::<IS_DIRECTED>(firsts);
+            if lasts.len() > FEW_LAST_CORNERS {
+                self.count_many::<IS_DIRECTED>(v, firsts, lists, lasts, marks);
+            } else if !lasts.is_empty() {
+                let lasts = lists.list::<IS_DIRECTED>(lasts);
+                self.count_around::<IS_DIRECTED, false>(self.places[v], firsts, lasts, marks);
+            }
+        }
+    }
+
+    /// For a middle corner whose last corners lie at `lasts` in `lists`.
+    #[inline(never)]
+    fn count_many<const IS_DIRECTED: bool>(
+        &self,
+        middle: usize,
+        firsts: List,
+        lists: &Lists,
+        mut lasts: Range<usize>,
+        marks: &mut [u32],
+    ) {
+        while !firsts.vertices.is_empty() && !lasts.is_empty() {
+            let end = lasts.end.min(lasts.start + MOST_LAST_CORNERS);
+            let some = lists.list::<IS_DIRECTED>(std::mem::replace(&mut lasts.start, end)..end);
+            self.count_around::<IS_DIRECTED, true>(self.places[middle], firsts, some, marks);
+        }
+    }
+
+    /// Counts the triangles of one middle corner. The marks are zero before and after.
+    #[inline(always)]
+    fn count_around<const IS_DIRECTED: bool, const ARE_MANY: bool>(
         &self,
         middle: u32,
         firsts: List,
@@ -135,7 +159,7 @@ impl Triangles<'_> {
         }
         let mut for_middle = 0;
         for (i, &last) in lasts.vertices.iter().enumerate() {
-            if let Some(&[.., soon, _, _, later]) = lasts.vertices.get(i..i + 7) {
+            if ARE_MANY && let Some(&[.., soon, _, _, later]) = lasts.vertices.get(i..i + 7) {
                 prefetch(offsets, later as usize);
                 prefetch(places, later as usize);
                 let start = offsets[soon as usize] as usize;
@@ -158,7 +182,7 @@ impl Triangles<'_> {
             };
             let mut j = 0;
             for four in candidates.vertices.as_chunks::<4>().0 {
-                if four.iter().fold(false, |is_there, &it| is_there | (it == middle)) {
+                if !ARE_MANY || four.iter().fold(false, |is_there, &it| is_there | (it == middle)) {
                     break;
                 }
                 prefetch(candidates.vertices, j + 96);

@@ -5,6 +5,7 @@
 //! result is exact whatever the windows are; they decide only how much work is done.
 
 mod queue;
+mod scan;
 mod width;
 
 use super::requirements::{find_source, require_weights};
@@ -15,6 +16,7 @@ use crate::graph::{Graph, Threads};
 use crate::memory::{self, prefetch};
 use crate::mpi::ScalarOp;
 use queue::{Queue, Visit};
+use scan::Found;
 use width::{Width, Work};
 
 /// A thread's share of a batch of visits. With less, it is done before the pool has woken up.
@@ -184,7 +186,7 @@ impl<'a> Search<'a> {
             self.met_negative = true;
             return;
         }
-        for &Visit { distance, vertex } in &found.closer {
+        for &Visit { distance, vertex } in found.visits() {
             if distance < self.distances[vertex as usize] {
                 self.relax(vertex, distance);
             }
@@ -217,60 +219,6 @@ impl<'a> Search<'a> {
         for &v in &arrived[..len] {
             self.queue.push(Visit { distance: self.distances[v as usize], vertex: v as u32 });
         }
-        Ok(())
-    }
-}
-
-/// The edges of some visits that lead somewhere closer. Finding them only reads the distances, so
-/// threads can share the work.
-#[derive(Default)]
-struct Found {
-    closer: Vec<Visit>,
-    met_negative: bool,
-}
-
-impl Found {
-    /// Scans the first `most` visits. The others come next, so their rows can be on their way.
-    #[inline(never)]
-    fn scan(
-        &mut self,
-        graph: &Graph,
-        distances: &[f64],
-        visits: &[Visit],
-        most: usize,
-    ) -> Result<()> {
-        let (rows, mut least) = (&graph.outgoing, 0.0);
-        let weights = rows.weights.as_deref().unwrap_or_default();
-        self.closer.clear();
-        for (i, visit) in visits.iter().enumerate().take(most) {
-            if let Some(soon) = visits.get(i + 6) {
-                let start = rows.offsets[soon.vertex as usize] as usize;
-                prefetch(&rows.edges, start);
-                prefetch(weights, start);
-                prefetch(weights, start + 8);
-            }
-            if visit.distance > distances[visit.vertex as usize] {
-                continue;
-            }
-            let span = rows.span(visit.vertex as usize);
-            memory::reserve(&mut self.closer, span.len())?;
-            for (ends, weights) in rows.edges[span.clone()].chunks(64).zip(weights[span].chunks(64))
-            {
-                // A bit for each edge, since a wrong guess at a branch would stop the fetching.
-                let mut bits = 0u64;
-                for (&u, &weight) in ends.iter().zip(weights) {
-                    least = if weight < least { weight } else { least };
-                    bits = 2 * bits + u64::from(visit.distance + weight < distances[u as usize]);
-                }
-                while bits != 0 {
-                    let at = ends.len() - 1 - bits.trailing_zeros() as usize;
-                    self.closer
-                        .push(Visit { distance: visit.distance + weights[at], vertex: ends[at] });
-                    bits &= bits - 1;
-                }
-            }
-        }
-        self.met_negative = least < 0.0;
         Ok(())
     }
 }
