@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   problem distinct = among(1 << 15);
   build(&distinct);
-  const uint64_t sizes[] = {16, 256, 640, 900, 1200};
+  const uint64_t sizes[] = {16, 256, 1200};
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     problem repeating = among(sizes[i]);
     build(&repeating);

@@ -12,6 +12,9 @@ use crate::memory;
 
 /// With fewer repeats of each pair than this, the table costs more time than it saves.
 const LEAST_REPEATS: usize = 4;
+/// A table of more pairs outgrows the cache, and needs more repeats to pay.
+const MOST_PAIRS_CACHED: usize = 1 << 17;
+const LEAST_REPEATS_UNCACHED: usize = 32;
 /// The estimate of the distinct pairs counts up to about so many of them.
 const SAMPLED_PAIRS: usize = 1 << 10;
 
@@ -56,7 +59,8 @@ pub fn combine(input: &mut Input, is_undirected: bool, merge: Option<Merge>) -> 
 
 /// Counts the distinct pairs within a small range of hashes. Without repeats that ends early.
 fn has_many_repeats(pairs: impl ExactSizeIterator<Item = Edge>) -> bool {
-    let most = pairs.len() / LEAST_REPEATS;
+    let cached = (pairs.len() / LEAST_REPEATS).min(MOST_PAIRS_CACHED);
+    let most = cached.max(pairs.len() / LEAST_REPEATS_UNCACHED);
     let stride = most.div_ceil(SAMPLED_PAIRS).max(1);
     let (threshold, mut sample) = (u64::MAX / stride as u64, FxHashSet::default());
     let hashes = pairs.map(|pair| FxBuildHasher.hash_one(pair).wrapping_mul(0x9e37_79b9_7f4a_7c15));
