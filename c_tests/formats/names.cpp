@@ -42,7 +42,7 @@ named_arcs random_arcs(uint64_t seed, uint64_t vertices, uint64_t count) {
   const auto name = [&] {
     const uint64_t vertex = rng_below(&rng, 1 + rng_below(&rng, vertices));
     const char *const kinds[] = {"-", "", "user ", "Zo\xc3\xab, \"Z\" "};
-    return kinds[vertex % 4] + std::string(vertex / 4 % 19, '0') + std::to_string(vertex);
+    return kinds[vertex % 4] + std::string(vertex / 4 % 29, '0') + std::to_string(vertex);
   };
   named_arcs arcs;
   while (arcs.size() < count) {

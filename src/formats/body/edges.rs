@@ -32,7 +32,7 @@ impl Edges {
     }
 
     /// The weight is dropped unless weights are kept.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, ends: [u64; 2], weight: f64) -> Result<(), Cause> {
         self.make_room(1)?;
         self.ends.push(ends);
@@ -66,7 +66,7 @@ impl Edges {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn make_room(&mut self, more: usize) -> Result<(), Cause> {
         make_room(&mut self.ends, more, self.most, "edges")?;
         self.weights.as_mut().map_or(Ok(()), |it| make_room(it, more, self.most, "edges"))

@@ -108,12 +108,17 @@ impl NamedPairs {
         }
         let (mut splitter, mut taken, mut rows) = (Splitter::new(separator, self.width), 0, 0);
         while taken < stop
-            && let Some(row) = splitter.split(&text[taken..])
-            && header_row != Some(row.text())
-            && let Some(weight) = weight.map_or(Some(0.0), |it| weight::plain(row.cell(it)))
-            && let [source @ [_, ..], target @ [_, ..]] = columns.map(|it| row.cell(it))
-            && edges.add_named([source, target], weight).is_ok()
+            && let rest = &text[taken..]
+            && let Some(row) = splitter.split(rest)
+            && header_row.is_none_or(|header_row| header_row != row.text())
+            && let Some(weight) = weight.map_or(Some(0.0), |it| weight::plain(&rest[row.cell(it)]))
+            && let (source, target) = (row.cell(columns[0]), row.cell(columns[1]))
+            && !(source.is_empty() || target.is_empty())
         {
+            let ends = [edges.names.push_from(rest, source), edges.names.push_from(rest, target)];
+            if edges.add(ends, weight).is_err() {
+                break;
+            }
             taken += row.length;
             rows += 1;
         }

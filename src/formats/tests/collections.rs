@@ -196,6 +196,10 @@ fn gephi_says_of_each_edge_whether_it_is_directed() {
     let mixed = read_for(WEIGHTED, "g.csv", "", text.as_bytes()).unwrap();
     assert_eq!((mixed.ids, mixed.weights), (vec![1, 2, 2, 3, 3, 2], vec![5.0, 6.0, 6.0]));
     assert!(!mixed.is_symmetric);
+    let films = "src,dst,type\n1,2,directed\n2,3,acted in\n";
+    assert_eq!(read("g.csv", films).unwrap().ids, [1, 2, 2, 3]);
+    let misspelt = "src,dst,type\n1,2,Undirected.\n2,3,Undirected\n";
+    assert_fault(read("g.csv", misspelt), Some(2), "neither Directed nor Undirected");
     let request = Demands { adds_reverses: true, ..LISTED };
     assert_eq!(read_for(request, "g.csv", "", text.as_bytes()).unwrap().ids, [1, 2, 2, 3]);
 }

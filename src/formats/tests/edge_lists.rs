@@ -137,6 +137,7 @@ fn a_bad_later_row_is_never_skipped() {
         ("1,2\n\"1,200\",3\n", 2, "thousands separator"),
         ("a,b\n1,2\n1,200,3\n", 3, "thousands separator"),
         ("u,v,w\n1,2,7\n3,1,200,7\n", 3, "thousands separator"),
+        ("day,u,v\n2024-01-02,1,2\nTotal,1,2\n", 3, "a row of totals"),
         ("1 2\n1,200 3\n", 2, "thousands separator"),
         ("1\t2\n3\t15 000\n", 2, "thousands separator"),
         ("1;2\n3;15.000\n", 2, "could be 15 or 15000"),

@@ -3,6 +3,8 @@
 //! It reports nothing. Any line that it declines goes to the general reader, which must give the
 //! same cells for those that it accepts.
 
+use std::ops::Range;
+
 use super::row::Separator;
 
 pub const MOST_CELLS: usize = 31;
@@ -28,13 +30,12 @@ impl<'a> Row<'a> {
         self.line
     }
 
-    /// Without its quotes.
+    /// Where in the line a cell is, without its quotes.
     #[inline(always)]
-    pub fn cell(&self, column: usize) -> &'a [u8] {
-        match &self.line[self.starts[column]..self.starts[column + 1] - 1] {
-            [b'"', inner @ .., _] => inner,
-            bare => bare,
-        }
+    pub fn cell(&self, column: usize) -> Range<usize> {
+        let (start, end) = (self.starts[column], self.starts[column + 1] - 1);
+        let quote = usize::from(self.line.get(start) == Some(&b'"'));
+        start + quote..end - quote
     }
 }
 

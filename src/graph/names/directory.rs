@@ -23,17 +23,18 @@ pub struct NameDirectory {
 
 impl NameDirectory {
     /// Collective. Also gives the position here of each of the table's numbers.
-    pub(super) fn new(context: &Context, keys: Keys, mut table: Table) -> Result<(Self, Vec<u32>)> {
-        table.close();
+    pub(super) fn new(context: &Context, keys: Keys, table: Table) -> Result<(Self, Vec<u32>)> {
+        let (count, words) = table.into_records();
         let sort = || {
-            let entries =
-                table.entries().map(|(number, record)| (record[0], number as u32, record));
-            let mut entries = memory::collect(entries)?;
+            let mut entries = memory::with_capacity(count)?;
+            entries.extend(
+                records(&words).zip(0u32..).map(|(record, number)| (record[0], number, record)),
+            );
             entries.sort_unstable_by(|a, b| {
                 a.0.cmp(&b.0).then_with(|| name_in(a.2).cmp(name_in(b.2)))
             });
             let mut names = NameList {
-                bytes: memory::with_capacity(table.entries().map(|it| name_in(it.1).len()).sum())?,
+                bytes: memory::with_capacity(records(&words).map(|it| name_in(it).len()).sum())?,
                 ends: memory::with_capacity(entries.len())?,
             };
             let mut positions: Vec<u32> = memory::zeroed(entries.len())?;

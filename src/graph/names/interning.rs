@@ -55,11 +55,11 @@ impl<'a> Interning<'a> {
     ) -> Result<()> {
         let Self { context, keys, exchange, table, rounds, numbers, so_far } = self;
         exchange.send(context, *keys, count, name, so_far.clone())?;
-        let mut sent = 0;
-        for end in edges.as_flattened_mut() {
-            let place = exchange.places[*end as usize];
-            (*end, sent) = (place as u64, sent.max(place + 1));
-        }
+        edges
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|end| *end = exchange.places[*end as usize] as u64);
+        let sent = exchange.sent();
         let received = exchange.arrived().map(|words| {
             let before = numbers.len();
             table.number(words, numbers).map(|()| (numbers.len() - before) as u64)

@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 
 use crate::comm::Context;
 use crate::error::Result;
-use crate::graph::distribute::shuffle::{PerRank, counts_in, post_runs, runs, starts};
+use crate::graph::distribute::shuffle::{PerRank, counts_in, post_runs, runs};
 use crate::memory::{self, Bytes};
 
 const WORD: usize = size_of::<u64>();
@@ -17,7 +17,7 @@ const LENGTH_BITS: u32 = 20;
 pub const LENGTH_LIMIT: usize = 1 << LENGTH_BITS;
 const HASH_BITS: u32 = u64::BITS - LENGTH_BITS;
 /// A name that was among about so many before it is not sent again, or a hub's home would be flooded.
-const RECENT: usize = 1 << 11;
+const RECENT: usize = 1 << 10;
 
 /// Makes keys: a name's hash in the high bits, and its length in the low ones.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ fn home_of(key: u64, ranks: usize) -> usize {
 }
 
 #[inline]
-fn length_in(key: u64) -> usize {
+pub fn length_in(key: u64) -> usize {
     key as usize % LENGTH_LIMIT
 }
 
@@ -77,13 +77,18 @@ pub fn records(mut words: &[u64]) -> impl Iterator<Item = &[u64]> {
 /// One exchange of names. Its arrays serve the next one too.
 #[derive(Default)]
 pub struct Exchange {
-    keys: Vec<u64>,
     /// For each name that was given, its place among the records that this rank sent.
     pub places: Vec<usize>,
-    outgoing: Vec<u64>,
+    outboxes: Vec<Outbox>,
     incoming: Vec<u64>,
     /// The words from each rank.
     received: PerRank<u64>,
+}
+
+#[derive(Clone, Default)]
+struct Outbox {
+    words: Vec<u64>,
+    names: usize,
 }
 
 impl Exchange {
@@ -97,12 +102,16 @@ impl Exchange {
         name: impl Fn(usize) -> &'a [u8],
         so_far: Result<()>,
     ) -> Result<()> {
-        let packed = so_far.and_then(|()| self.pack(context.size(), keys, count, name));
-        let words = context.agree(packed)?;
-        let arrived = post_runs(context, runs(&self.outgoing, &words))?;
+        context.agree(so_far.and_then(|()| self.pack(context.size(), keys, count, name)))?;
+        let arrived = post_runs(context, self.outboxes.iter().map(|outbox| &outbox.words[..]))?;
         self.received = counts_in::<u64>(&arrived, context.size());
         let room = memory::scratch(&mut self.incoming, arrived.total_len() / WORD);
         context.agree(arrived.place_in_order(room.map(Bytes::of_mut)))
+    }
+
+    /// The number of records that this rank sent.
+    pub fn sent(&self) -> usize {
+        self.outboxes.iter().map(|outbox| outbox.names).sum()
     }
 
     /// The records that have arrived from each rank.
@@ -110,58 +119,61 @@ impl Exchange {
         runs(&self.incoming, &self.received)
     }
 
-    /// Gives the number of words for each rank.
     fn pack<'a>(
         &mut self,
         ranks: usize,
         keys: Keys,
         count: usize,
         name: impl Fn(usize) -> &'a [u8],
-    ) -> Result<Vec<u64>> {
-        let key_of = memory::scratch(&mut self.keys, count)?;
-        let places = memory::scratch(&mut self.places, count)?;
-        let (mut words, mut names, mut recent) = (vec![0; ranks], vec![0; ranks], [0; RECENT]);
-        // For now, the place of a name is the index of its first occurrence.
-        for at in 0..count {
-            let key = keys.of(name(at));
-            key_of[at] = key;
-            let first = &mut recent[(key >> LENGTH_BITS) as usize % RECENT];
-            if *first == at || key_of[*first] != key || name(*first) != name(at) {
-                *first = at;
-                words[home_of(key, ranks)] += record_len(key) as u64;
-                names[home_of(key, ranks)] += 1;
-            }
-            places[at] = *first;
+    ) -> Result<()> {
+        self.outboxes.resize(ranks, Outbox::default());
+        for outbox in &mut self.outboxes {
+            outbox.words.clear();
+            outbox.names = 0;
         }
-        let outgoing = memory::scratch(&mut self.outgoing, words.iter().sum::<u64>() as usize)?;
-        let cursors =
-            starts(&words).zip(starts(&names)).map(|(word, name)| (word as usize, name as usize));
-        let mut cursors: Vec<_> = cursors.collect();
-        for (at, &key) in key_of.iter().enumerate() {
-            if places[at] != at {
-                places[at] = places[places[at]];
+        self.places.clear();
+        memory::reserve(&mut self.places, count)?;
+        // For now, a place has its home in the low bits, and its place there in the others.
+        let home_bits = ranks.next_power_of_two().ilog2();
+        let mut recent = [(0, 0); RECENT];
+        for at in 0..count {
+            let (bytes, key) = (name(at), keys.of(name(at)));
+            let earlier = &mut recent[(key >> LENGTH_BITS) as usize % RECENT];
+            if earlier.0 == key && name(earlier.1) == bytes {
+                self.places.push(self.places[earlier.1]);
                 continue;
             }
-            let (word, place) = &mut cursors[home_of(key, ranks)];
-            let record = &mut outgoing[*word..][..record_len(key)];
-            record[0] = key;
-            fill(&mut record[1..], name(at));
-            (places[at], *word, *place) = (*place, *word + record.len(), *place + 1);
+            *earlier = (key, at);
+            let home = home_of(key, ranks);
+            let Outbox { words, names } = &mut self.outboxes[home];
+            if words.capacity() - words.len() < record_len(key) {
+                memory::reserve(words, record_len(key))?;
+            }
+            words.push(key);
+            append(words, bytes);
+            self.places.push(*names << home_bits | home);
+            *names += 1;
         }
-        Ok(words)
+        let starts =
+            self.outboxes.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.names)));
+        let starts: Vec<usize> = starts.collect();
+        for place in &mut self.places {
+            *place = starts[*place & ((1 << home_bits) - 1)] + (*place >> home_bits);
+        }
+        Ok(())
     }
 }
 
 /// Copies a name word by word, since a call of `memcpy` would cost more than most names do.
 #[inline(always)]
-fn fill(words: &mut [u64], name: &[u8]) {
+fn append(words: &mut Vec<u64>, name: &[u8]) {
     let (whole, rest) = name.as_chunks::<WORD>();
-    words.iter_mut().zip(whole).for_each(|(word, &bytes)| *word = u64::from_ne_bytes(bytes));
-    if let Some(word) = words.get_mut(whole.len()) {
+    whole.iter().for_each(|&bytes| words.push(u64::from_ne_bytes(bytes)));
+    if !rest.is_empty() {
         let tail = match name.last_chunk() {
             Some(&last) => u64::from_le_bytes(last) >> (8 * (WORD - rest.len())),
             None => rest.iter().rev().fold(0, |tail, &byte| tail << 8 | u64::from(byte)),
         };
-        *word = tail.to_le();
+        words.push(tail.to_le());
     }
 }

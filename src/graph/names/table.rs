@@ -1,119 +1,129 @@
 //! Numbers the names that come home, in the order in which they first do.
 //!
-//! The table soon outgrows the cache, so it is our own: a slot, and then the name that it points
-//! to, can be fetched ahead of their use.
+//! The table soon outgrows the cache, so it is our own: a slot can then be fetched ahead of its
+//! use. It holds a short name itself, which spares a second wait for memory.
 
-use super::records::{record_len, records, spread};
+use super::records::{length_in, record_len, records, spread};
 use crate::error::{Result, ensure};
 use crate::memory::{self, prefetch};
 
-const BATCH: usize = 1 << 8;
-/// The low bits of a slot say where an entry is. The rest are from its key, to spare most looks at others.
-const OFFSET_BITS: u32 = 40;
-const OFFSET_MASK: u64 = (1 << OFFSET_BITS) - 1;
+const BATCH: usize = 1 << 10;
+const AHEAD: usize = 16;
+const INLINE_WORDS: usize = 3;
+
+/// A tag in the high half of the first word, and a number in its low half. The rest is the name or,
+/// if that is too long, where its record is. All is zero in an empty slot.
+type Slot = [u64; 1 + INLINE_WORDS];
 
 #[derive(Default)]
 pub struct Table {
-    /// Zero where empty. Their number is a power of two.
-    slots: Vec<u64>,
-    /// For each name, its number and then its record.
-    entries: Vec<u64>,
+    /// A power of two of slots, after the few words that align them with the cache's lines.
+    words: Vec<u64>,
+    /// The record of each name, by number.
+    records: Vec<u64>,
     count: usize,
 }
 
 impl Table {
     /// Appends the number of each record in `words` to `numbers`.
-    pub fn number(&mut self, words: &[u64], numbers: &mut Vec<u32>) -> Result<()> {
-        let (mut records, mut batch) = (records(words).peekable(), Vec::with_capacity(BATCH));
-        memory::reserve(&mut self.entries, words.len() * 3 / 2)?;
+    pub fn number(&mut self, mut words: &[u64], numbers: &mut Vec<u32>) -> Result<()> {
+        memory::reserve(&mut self.records, words.len())?;
         memory::reserve(numbers, words.len() / 2)?;
-        while records.peek().is_some() {
+        let mut coming = records(words).skip(AHEAD);
+        while !words.is_empty() {
             self.make_room()?;
-            batch.clear();
-            batch.extend(records.by_ref().take(BATCH).map(|record| {
-                let (slot, tag) = self.place_of(record[0]);
-                prefetch(&self.slots, slot);
-                (record, slot, tag)
-            }));
-            for (record, slot, tag) in &mut batch {
-                *slot = self.candidate(*slot, *tag);
-                let offset = (self.slots[*slot] & OFFSET_MASK) as usize;
-                prefetch(&self.entries, offset.wrapping_sub(1));
-                prefetch(&self.entries, offset + record.len() - 1);
+            let (slots, known, mut count) =
+                (slots_in(&mut self.words), &mut self.records, self.count);
+            for record in records(words).take(BATCH) {
+                if let Some(later) = coming.next() {
+                    let at = first_slot(later[0], slots.len());
+                    prefetch(slots, at);
+                    prefetch(slots, at + 1);
+                }
+                let slot = slot_for(slots, known, record);
+                if slot[0] == 0 {
+                    *slot = filled(record, count, known.len());
+                    known.extend_from_slice(record);
+                    count += 1;
+                }
+                numbers.push(slot[0] as u32);
+                words = &words[record.len()..];
             }
-            numbers
-                .extend(batch.iter().map(|&(record, slot, tag)| self.number_of(record, slot, tag)));
+            self.count = count;
         }
         Ok(())
     }
 
-    /// Each name's number and record.
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = (usize, &[u64])> {
-        let mut offset = 1;
-        (0..self.count).map(move |number| {
-            let record = &self.entries[offset..][..record_len(self.entries[offset])];
-            offset += record.len() + 1;
-            (number, record)
-        })
+    /// The number of names, and their records by number.
+    pub fn into_records(self) -> (usize, Vec<u64>) {
+        (self.count, self.records)
     }
 
-    /// Frees what only [`Self::number`] needs.
-    pub fn close(&mut self) {
-        self.slots = Vec::new();
-    }
-
-    /// The first slot to try, and the high bits that the right one has.
-    #[inline(always)]
-    fn place_of(&self, key: u64) -> (usize, u64) {
-        // The keys of one home have their highest bits in common.
-        let hash = spread(key);
-        ((hash >> self.slots.len().leading_zeros() >> 1) as usize, hash << OFFSET_BITS)
-    }
-
-    /// From `slot` on, the first that is empty or has the `tag`.
-    #[inline(always)]
-    fn candidate(&self, mut slot: usize, tag: u64) -> usize {
-        while self.slots[slot] != 0 && self.slots[slot] & !OFFSET_MASK != tag {
-            slot = (slot + 1) & (self.slots.len() - 1);
-        }
-        slot
-    }
-
-    #[inline(always)]
-    fn number_of(&mut self, record: &[u64], mut slot: usize, tag: u64) -> u32 {
-        while self.slots[slot] != 0 {
-            let offset = (self.slots[slot] & OFFSET_MASK) as usize;
-            // Equal keys give equal lengths.
-            if record.iter().zip(&self.entries[offset..]).all(|(one, other)| one == other) {
-                return self.entries[offset - 1] as u32;
-            }
-            slot = self.candidate((slot + 1) & (self.slots.len() - 1), tag);
-        }
-        self.entries.push(self.count as u64);
-        self.slots[slot] = tag | self.entries.len() as u64;
-        self.entries.extend_from_slice(record);
-        self.count += 1;
-        (self.count - 1) as u32
-    }
-
-    /// For one more batch. Keeps half of the slots empty.
+    /// For one more batch. Keeps a third of the slots empty.
     fn make_room(&mut self) -> Result<()> {
-        let needed = self.count + BATCH;
-        if self.slots.len() >= 2 * needed {
+        let needed = (self.count + BATCH) * 3 / 2;
+        if slots_in(&mut self.words).len() >= needed {
             return Ok(());
         }
-        ensure!(needed <= 1 << 31, Count, "a rank would keep over 2^31 names: use more ranks");
-        self.slots = Vec::new();
-        self.slots = memory::zeroed((2 * needed).next_power_of_two())?;
-        let mut offset = 1;
-        while let Some(&key) = self.entries.get(offset) {
-            let (mut slot, tag) = self.place_of(key);
-            while self.slots[slot] != 0 {
-                slot = (slot + 1) & (self.slots.len() - 1);
-            }
-            self.slots[slot] = tag | offset as u64;
-            offset += record_len(key) + 1;
+        ensure!(self.count < 1 << 31, Count, "a rank would keep over 2^31 names: use more ranks");
+        self.words = Vec::new();
+        self.words = memory::zeroed(needed.next_power_of_two() * SLOT_WORDS + LINE_WORDS)?;
+        let (slots, mut offset) = (slots_in(&mut self.words), 0);
+        let mut coming = records(&self.records).skip(AHEAD);
+        for (number, record) in records(&self.records).enumerate() {
+            coming.next().inspect(|later| prefetch(slots, first_slot(later[0], slots.len())));
+            *slot_for(slots, &self.records, record) = filled(record, number, offset);
+            offset += record.len();
         }
         Ok(())
     }
+}
+
+const SLOT_WORDS: usize = 1 + INLINE_WORDS;
+const LINE_WORDS: usize = 8;
+
+fn slots_in(words: &mut [u64]) -> &mut [Slot] {
+    let Some(len) = words.len().checked_sub(LINE_WORDS) else { return &mut [] };
+    let skipped = words.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE_WORDS;
+    words[skipped..][..len].as_chunks_mut().0
+}
+
+/// The keys of one home have their highest bits in common, so they are spread again.
+#[inline(always)]
+fn first_slot(key: u64, slots: usize) -> usize {
+    (spread(key) >> slots.leading_zeros() >> 1) as usize
+}
+
+/// The low half of the key. That has the name's length, so it is not zero.
+#[inline(always)]
+fn tag(record: &[u64]) -> u64 {
+    record[0] << 32
+}
+
+#[inline(always)]
+fn inline_name(record: &[u64]) -> Option<[u64; INLINE_WORDS]> {
+    let fits = length_in(record[0]) <= INLINE_WORDS * size_of::<u64>();
+    fits.then(|| std::array::from_fn(|at| record.get(1 + at).copied().unwrap_or(0)))
+}
+
+fn filled(record: &[u64], number: usize, offset: usize) -> Slot {
+    let [a, b, c] = inline_name(record).unwrap_or([offset as u64, 0, 0]);
+    [tag(record) | number as u64, a, b, c]
+}
+
+/// The slot that holds `record`, or the empty one where it would go.
+#[inline(always)]
+fn slot_for<'s>(slots: &'s mut [Slot], known: &[u64], record: &[u64]) -> &'s mut Slot {
+    let (mut at, name) = (first_slot(record[0], slots.len()), inline_name(record));
+    let holds = |&[first, a, b, c]: &Slot| {
+        first >> 32 << 32 == tag(record)
+            && match name {
+                Some(name) => (name[0] ^ a) | (name[1] ^ b) | (name[2] ^ c) == 0,
+                None => known[a as usize..][..record_len(record[0])] == *record,
+            }
+    };
+    while !holds(&slots[at]) && slots[at][0] != 0 {
+        at = (at + 1) & (slots.len() - 1);
+    }
+    &mut slots[at]
 }

@@ -37,6 +37,10 @@ impl<'a> Sample<'a> {
         Ok(Self { rows, first_line, is_one_cut_row })
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        self.rows.iter().copied()
+    }
+
     /// Looks for rows of whole numbers that differ in length. An edge's weight may be optional, so
     /// two lengths mean nothing where a source comes twice, as it cannot in an adjacency list.
     pub fn examine_widths(&self, remarks: &mut Remarks) -> Result<(), Fault> {

@@ -1,6 +1,7 @@
 //! Edge lists: a table with an edge in each row, under whatever people and collections put above it.
 
 mod columns;
+mod directions;
 mod first_named_row;
 mod first_row;
 mod heading;
@@ -16,11 +17,13 @@ use crate::formats::body::named_pairs::NamedPairs;
 use crate::formats::body::pairs::Pairs;
 use crate::formats::body::request::{Demands, Hints, Weights};
 use crate::formats::body::tally::Tally;
-use crate::formats::error::{Cause, Fault};
+use crate::formats::error::{Cause, Fault, quoted};
 use crate::formats::text::lines::Lines;
+use crate::formats::text::number;
 use crate::formats::text::row::{self, Separator};
 
 use columns::Choice;
+use directions::Directions;
 use first_row::{FirstRow, Start};
 use heading::Title;
 use lookalikes::Sample;
@@ -32,8 +35,9 @@ struct EdgeList {
     names: Option<NamedPairs>,
     /// It comes again where parts were joined.
     header_row: Option<Vec<u8>>,
-    /// Gephi's column that says of each edge whether it is directed.
-    type_column: Option<usize>,
+    directions: Option<Directions>,
+    /// The first column is no id, but a number or a date, so a word there may mark a row of totals.
+    begins_with_digits: bool,
     remarks: Remarks,
     is_part: bool,
 }
@@ -47,14 +51,26 @@ pub fn read_header(lines: &mut Lines, request: &Demands, hints: Hints) -> Result
     let layout = Layout::of(b"", Separator::Blanks, Layout::FIRST_TWO);
     let pairs = Pairs { layout, ids: Ids::open(request), tag: None, row_limit: u64::MAX };
     let is_part = request.is_part;
-    let mut list =
-        EdgeList { pairs, names: None, header_row: None, type_column: None, remarks, is_part };
+    let mut list = EdgeList {
+        pairs,
+        names: None,
+        header_row: None,
+        directions: None,
+        begins_with_digits: false,
+        remarks,
+        is_part,
+    };
     let (header_row, has_edges, has_weights) = match start {
         Start::Empty(header_row) => (header_row, false, request.weights == Weights::Required),
         Start::Edge(first) => {
             let sample = Sample::take(lines, first.number)?;
             list.examine(&sample, &first, request, &choice, hints)?;
             list.lay_out(&first, request, &choice, hints)?;
+            if !request.adds_reverses && !list.remarks.is_undirected {
+                let column = first.heading.as_ref().and_then(|it| it.type_column());
+                let column = column.filter(|it| !first.layout.columns.contains(it));
+                list.directions = column.and_then(|it| Directions::find(&sample, first.layout, it));
+            }
             (first.heading.map(|it| it.title), true, list.pairs.layout.weight.is_some())
         }
     };
@@ -124,13 +140,8 @@ impl EdgeList {
             };
             NamedPairs::new(self.pairs.layout, width)
         });
-        let is_gephis = |&column: &usize| {
-            let kind = layout.cell(text, column).to_ascii_lowercase();
-            matches!(&kind[..], b"directed" | b"undirected" | b"mixed" | b"mutual" | b"")
-        };
-        if !request.adds_reverses && !self.remarks.is_undirected {
-            self.type_column = heading.as_ref().and_then(|it| it.type_column()).filter(is_gephis);
-        }
+        self.begins_with_digits = !layout.columns.contains(&0)
+            && layout.cell(text, 0).first().is_some_and(u8::is_ascii_digit);
         Ok(())
     }
 
@@ -140,9 +151,19 @@ impl EdgeList {
     }
 
     fn read_ids(&self, line: &[u8], tally: &mut Tally, edges: &mut Edges) -> Result<(), Cause> {
-        self.pairs.read_line(line, tally, edges).map_err(|cause| match row::words(line).count() {
-            1 => format!("{cause}; {}", lookalikes::IF_ADJACENCY),
-            _ => cause,
+        let is_total = |cell: &[u8]| {
+            ["total", "totals", "grand total", "sum", "all"]
+                .iter()
+                .any(|it| cell.eq_ignore_ascii_case(it.as_bytes()))
+        };
+        if self.begins_with_digits && is_total(self.pairs.layout.cell(line, 0)) {
+            return Err(format!("{} is a row of totals, and no edge: delete it", quoted(line)));
+        }
+        self.pairs.read_line(line, tally, edges).map_err(|cause| {
+            match row::words(line).map(number::is_numeric).eq([true]) {
+                true => format!("{cause}; {}", lookalikes::IF_ADJACENCY),
+                false => cause,
+            }
         })
     }
 }
@@ -155,19 +176,18 @@ impl Body for EdgeList {
             Some(names) => names.read_line(line, tally, edges)?,
             None => self.read_ids(line, tally, edges)?,
         }
-        if let Some(column) = self.type_column.filter(|_| tally.rows > rows_before) {
-            let kind = self.pairs.layout.cell(line, column);
-            if kind.eq_ignore_ascii_case(b"undirected") || kind.eq_ignore_ascii_case(b"mutual") {
-                tally.undirected_rows += 1;
-                tally.edges += u64::from(edges.mirror_last()?);
-            }
+        if let Some(directions) = self.directions.as_ref().filter(|_| tally.rows > rows_before)
+            && directions.goes_both_ways(line)?
+        {
+            tally.undirected_rows += 1;
+            tally.edges += u64::from(edges.mirror_last()?);
         }
         Ok(())
     }
 
     fn read_plain(&self, text: &[u8], stop: usize, tally: &mut Tally, edges: &mut Edges) -> usize {
         match &self.names {
-            _ if self.type_column.is_some() => 0,
+            _ if self.directions.is_some() => 0,
             Some(names) => names.read_plain(text, stop, self.header_row.as_deref(), tally, edges),
             None => self.pairs.read_plain(text, stop, tally, edges),
         }
