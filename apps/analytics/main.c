@@ -33,17 +33,30 @@ __attribute__((format(printf, 2, 3))) static void exit_if(bool failed, const cha
   exit(1);
 }
 
+// The last error without the name of the call, which means nothing to the command's user.
+static const char *last_cause(void) {
+  const char *text = graphcomm_last_error(), *end_of_name = strstr(text, ": ");
+  return end_of_name ? end_of_name + 2 : text;
+}
+
+static bool is_same_file(const char *one, const char *other) {
+  struct stat a, b;
+  return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 // Why writing would fail or do harm, or null. Nobody wants to learn that after a long load.
 static const char *objection_to_output(const options *it) {
-  struct stat input, output;
-  if (stat(it->output, &output) == 0) {
-    if (S_ISDIR(output.st_mode)) return strerror(EISDIR);
-    const bool is_input = stat(it->input, &input) == 0 && input.st_dev == output.st_dev &&
-                          input.st_ino == output.st_ino;
-    return is_input ? "it is the input" : NULL;
-  }
+  struct stat output;
+  const bool exists = stat(it->output, &output) == 0;
+  if (exists && S_ISDIR(output.st_mode)) return strerror(EISDIR);
+  if (is_same_file(it->input, it->output)) return "it is the input";
+  const char *slash = strrchr(it->output, '/'), *name = slash ? slash + 1 : it->output;
   char *path = strdup(it->output);
-  const char *cause = path && access(dirname(path), W_OK) != 0 ? strerror(errno) : NULL;
+  const char *folder = path ? dirname(path) : NULL, *cause = NULL;
+  if (folder && !exists && access(folder, W_OK) != 0)
+    cause = strerror(errno);
+  else if (folder && *name != '.' && *name != '_' && is_same_file(it->input, folder))
+    cause = "it would be one of the input's parts";
   free(path);
   return cause;
 }
@@ -69,15 +82,29 @@ static unsigned graph_options(const options *it) {
 
 static graphcomm_graph *load(const options *it) {
   graphcomm_graph *g;
-  const unsigned bits = graph_options(it) | GRAPHCOMM_GRAPH_PROGRESS;
-  const int status = graphcomm_graph_load(MPI_COMM_WORLD, it->input, bits, &g);
-  exit_if(status, "%s", graphcomm_last_error());
-  if (it->has_source) {
-    int is_known = graphcomm_graph_find(g, it->source) >= 0;
-    MPI_Allreduce(MPI_IN_PLACE, &is_known, 1, MPI_INT, MPI_MAX, g->comm);
-    exit_if(!is_known, "%s has no vertex %" PRIu64 " to be the source", it->input, it->source);
-  }
+  const graphcomm_columns columns = {it->columns[0], it->columns[1], it->columns[2]};
+  const unsigned names = it->has_names ? GRAPHCOMM_GRAPH_NAMES : 0;
+  const unsigned bits = graph_options(it) | names | GRAPHCOMM_GRAPH_PROGRESS;
+  const int status = graphcomm_graph_load_table(MPI_COMM_WORLD, it->input, &columns, bits, &g);
+  exit_if(status, "%s", last_cause());
   return g;
+}
+
+// Collective. The id of the vertex that --source gives.
+static uint64_t find_source(const options *it, const graphcomm_graph *g) {
+  uint64_t id = it->source;
+  if (it->source_name) {
+    const int64_t start[] = {0, (int64_t)strlen(it->source_name)};
+    const int status = graphcomm_graph_ids_of(g, 1, (graphcomm_names){start, it->source_name}, &id);
+    exit_if(status == MPI_ERR_ARG, "%s has no vertex '%s' to be the source", it->input,
+            it->source_name);
+    exit_if(status, "%s", last_cause());
+    return id;
+  }
+  int is_known = graphcomm_graph_find(g, id) >= 0;
+  MPI_Allreduce(MPI_IN_PLACE, &is_known, 1, MPI_INT, MPI_MAX, g->comm);
+  exit_if(!is_known, "%s has no vertex %" PRIu64 " to be the source", it->input, id);
+  return id;
 }
 
 // Room for a value of 8 bytes for each owned vertex. Huge pages spare a quick kernel the page
@@ -112,13 +139,7 @@ static int call_kernel(const options *it, const graphcomm_graph *g, void *values
 
 static MPI_Datatype type_of_values(kernel which) {
   if (which == BFS) return MPI_INT64_T;
-  return which == WCC || which == CDLP || which == LOUVAIN ? MPI_UINT64_T : MPI_DOUBLE;
-}
-
-// The last error without the name of the call, which means nothing to the command's user.
-static const char *last_cause(void) {
-  const char *text = graphcomm_last_error(), *end_of_name = strstr(text, ": ");
-  return end_of_name ? end_of_name + 2 : text;
+  return which == WCC || which == CDLP || which == LOUVAIN ? GRAPHCOMM_VERTEX_ID : MPI_DOUBLE;
 }
 
 // Collective. The seconds since the last call, once all ranks are here.
@@ -130,11 +151,12 @@ static double lap(void) {
   return last - before;
 }
 
-static void run(const options *it) {
+static void run(options *it) {
   const char *objection = objection_to_output(it);
   exit_if(objection, "cannot write %s: %s", it->output, objection ? objection : "");
   lap();
   graphcomm_graph *g = load(it);
+  if (it->has_source) it->source = find_source(it, g);
   double seconds = lap();
   if (rank == 0)
     printf("load: %.4f s, %" PRId64 " vertices, %" PRId64 " directed edges\n", seconds, g->n, g->m);
@@ -162,7 +184,7 @@ int main(int argc, char **argv) {
   int provided;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  const options it = parse_options(argv);
+  options it = parse_options(argv);
   if (it.wants_help) {
     if (rank == 0) fputs(usage, stdout);
   } else if (it.wants_version) {

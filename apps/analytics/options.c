@@ -23,6 +23,9 @@ const char usage[] =
     "  louvain   community, by the Louvain method; edges go both ways\n"
     "\n"
     "  --undirected    each edge of INPUT goes both ways\n"
+    "  --columns SOURCE,TARGET[,WEIGHT]\n"
+    "                  the columns of INPUT, by their names in its header or positions from 1\n"
+    "  --names         the ids in INPUT are names, and so are those in --source and OUTPUT\n"
     "  --source ID     where bfs and sssp start; they need it\n"
     "  --iterations N  for pagerank and cdlp (default 10, or 1000 with --tolerance)\n"
     "  --damping D     for pagerank, from 0 to 1 (default 0.85)\n"
@@ -30,7 +33,8 @@ const char usage[] =
     "  --help          show this text\n"
     "  --version       show the library's version\n"
     "\n"
-    "INPUT is an edge list, Graphalytics's NAME.e, or any other file that graphcomm reads.\n"
+    "INPUT is an edge list, Graphalytics's NAME.e, any other file that graphcomm reads, or a\n"
+    "folder of parts. An OUTPUT that ends in .csv gets a header row and commas.\n"
     "Loops are ignored, and a repeated edge counts once, with its least weight.\n";
 
 static const char *const names[KERNELS] = {"bfs",  "sssp", "pagerank", "wcc",
@@ -61,17 +65,18 @@ static double parse_real(options *it, const char *option, const char *text, doub
 }
 
 // The options that take a value, and the kernels that have a use for each.
-enum { SOURCE, ITERATIONS, DAMPING, TOLERANCE, VALUED };
+enum { SOURCE, ITERATIONS, DAMPING, TOLERANCE, COLUMNS, VALUED };
 static const struct {
   const char *name;
   unsigned kernels;
 } valued[VALUED] = {{"--source", 1U << BFS | 1U << SSSP},
                     {"--iterations", 1U << PAGERANK | 1U << CDLP},
                     {"--damping", 1U << PAGERANK},
-                    {"--tolerance", 1U << PAGERANK}};
+                    {"--tolerance", 1U << PAGERANK},
+                    {"--columns", ~0U}};
 
 // Takes "--name value" or "--name=value" from a list that ends with null, and gives what is left.
-static char **take_value(options *it, char **word, const char *value[VALUED]) {
+static char **take_value(options *it, char **word, char *value[VALUED]) {
   const size_t length = strcspn(*word, "=");
   for (int i = 0; i < VALUED; i++) {
     if (strlen(valued[i].name) != length || strncmp(*word, valued[i].name, length) != 0) continue;
@@ -87,12 +92,30 @@ static char **take_value(options *it, char **word, const char *value[VALUED]) {
   return word;
 }
 
-static void apply_values(options *it, const char *value[VALUED]) {
+static void parse_columns(options *it, char *text) {
+  int commas = 0;
+  for (const char *at = text; *at; at++) commas += *at == ',';
+  if (commas < 1 || commas > 2) {
+    REFUSE(it, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT, not '%s'", text);
+    return;
+  }
+  for (int i = 0; i <= commas; i++) {
+    text[strcspn(text, ",")] = 0;
+    text += strspn(text, " ");
+    it->columns[i] = *text ? text : NULL;
+    text += strlen(text) + 1;
+  }
+}
+
+static void apply_values(options *it, char *value[VALUED]) {
   for (int i = 0; i < VALUED; i++)
     if (value[i] && !(valued[i].kernels >> it->kernel & 1U))
       REFUSE(it, "%s has no use for %s", it->name, valued[i].name);
   it->has_source = valued[SOURCE].kernels >> it->kernel & 1U;
-  if (value[SOURCE])
+  if (value[COLUMNS]) parse_columns(it, value[COLUMNS]);
+  if (value[SOURCE] && it->has_names)
+    it->source_name = value[SOURCE];
+  else if (value[SOURCE])
     it->source = parse_whole(it, valued[SOURCE].name, value[SOURCE], UINT64_MAX);
   else if (it->has_source)
     REFUSE(it, "%s needs --source ID", it->name);
@@ -108,7 +131,7 @@ static void apply_values(options *it, const char *value[VALUED]) {
 
 options parse_options(char **argv) {
   options it = {.damping = 0.85, .iterations = 10};
-  const char *value[VALUED] = {NULL};
+  char *value[VALUED] = {NULL};
   for (char **word = argv + 1; *word; word++) {
     if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0)
       it.wants_help = true;
@@ -116,6 +139,8 @@ options parse_options(char **argv) {
       it.wants_version = true;
     else if (strcmp(*word, "--undirected") == 0)
       it.is_undirected = true;
+    else if (strcmp(*word, "--names") == 0)
+      it.has_names = true;
     else if (**word == '-')
       word = take_value(&it, word, value);
     else if (it.output)

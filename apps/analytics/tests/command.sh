@@ -34,6 +34,16 @@ printf '1 2\n2 3\n3 1\n3 4\n4 5\n5 6\n6 4\n' >triangles.txt
 grep -qx 'modularity: 0.3571' log
 printf '1 1\n2 1\n3 1\n4 4\n5 4\n6 4\n' | cmp - out
 
+mkdir parts
+printf 'ts,payer,payee,amount\n17,ann,=bob,0.5\n' >parts/1.csv
+printf 'ts,payer,payee,amount\n18,=bob,"Lee, J",1.25\n' | gzip >parts/2.csv.gz
+"$@" sssp parts out.csv --names --columns payer,payee,amount --source ann >log
+LC_ALL=C sort out.csv >sorted
+printf '%s\n' '"Lee, J",1.75' "'=bob,0.5" ann,0.0 name,value | cmp - sorted
+printf 'ann ann\n' >loop.txt
+"$@" wcc loop.txt out --names >log
+cmp loop.txt out
+
 # A refusal names its cause once, and leaves both files alone.
 refuses() {
   cause=$1
@@ -46,6 +56,9 @@ refuses() {
 printf '1 2 1\n2 3 -0.5\n' >negative.txt
 refuses "no vertex 11 to be the source" "$@" bfs g.e out --source 11
 refuses "the edge 2 3 has -0.5" "$@" sssp negative.txt out --source 1
+refuses "no vertex 'cy' to be the source" "$@" bfs parts out --names --columns payer,payee --source cy
+refuses 'no column "paid"; the columns are "ts"' "$@" wcc parts out --names --columns payer,paid
+refuses "one of the input's parts" "$@" wcc parts parts/1.csv
 refuses "absent.e: .*No such file" "$@" wcc absent.e out
 refuses "cannot write ./g.e: it is the input" "$@" wcc g.e ./g.e
 refuses "cannot write absent/out: No such file" "$@" wcc g.e absent/out

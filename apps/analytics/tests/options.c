@@ -28,6 +28,8 @@ int main(int argc, char **argv) {
       {"pagerank a b --damping 85", "from 0 to 1, not '85'"},
       {"pagerank a b --damping nan", "from 0 to 1, not 'nan'"},
       {"pagerank a b --tolerance -1e-9", "from 0 up, not '-1e-9'"},
+      {"wcc a b --columns payer", "SOURCE,TARGET,WEIGHT, not 'payer'"},
+      {"wcc a b --columns=1,2,3,4", "not '1,2,3,4'"},
       {"cdlp a b --tolerance 1e-9", "cdlp has no use for --tolerance"},
   };
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -39,5 +41,8 @@ int main(int argc, char **argv) {
   CHECK_EQ(parse("pagerank a b").iterations, 10);
   CHECK_EQ(parse("pagerank a b --tolerance 1e-9").iterations, 1000);
   CHECK_EQ(parse("pagerank a b --tolerance 1e-9 --iterations 7").iterations, 7);
+  const options named = parse("bfs a b --source -5 --names --columns=,to,3");
+  CHECK(!named.mistake[0] && strcmp(named.source_name, "-5") == 0 && !named.columns[0]);
+  CHECK(strcmp(named.columns[1], "to") == 0 && strcmp(named.columns[2], "3") == 0);
   return check_finish();
 }
