@@ -7,7 +7,7 @@ if(NOT TARGET GraphComm::graphcomm)
   find_package(GraphComm REQUIRED)
 endif()
 
-foreach(example collectives communities exchanges halo neighbors tutorial two_sided)
+foreach(example collectives communities exchanges halo neighbors streams tutorial two_sided)
   file(GLOB sources CONFIGURE_DEPENDS ${example}/*.c)
   add_executable(example_${example} ${sources})
   target_link_libraries(example_${example} PRIVATE GraphComm::graphcomm)

@@ -19,6 +19,7 @@ mod graph;
 mod halo;
 mod preload;
 mod reduction;
+mod stream;
 mod topology;
 mod two_sided;
 

@@ -8,6 +8,7 @@ graphcomm_test(collectives PROGRAM example_collectives RANKS 3 PRINTS "^vertex 1
 graphcomm_test(exchanges PROGRAM example_exchanges RANKS 3
   PRINTS "^0->1 from rank 0 3->0 from rank 1 $")
 graphcomm_test(neighbors PROGRAM example_neighbors RANKS 3)
+graphcomm_test(streams PROGRAM example_streams RANKS 3 PRINTS "^300000 triangles $")
 graphcomm_test(two_sided PROGRAM example_two_sided RANKS 3
   PRINTS "^rank 0 serves: vertex 1 to rank 1, vertex 2 to rank 2, vertex 9 to rank 2 $")
 

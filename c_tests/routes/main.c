@@ -17,6 +17,7 @@ static const struct {
               {"hpcgraph", try_hpcgraph},
               {"graph", try_graph},
               {"route", try_route},
+              {"streams", try_streams},
               {"alltoall", try_alltoall},
               {"alltoallv", try_alltoallv},
               {"allreduce", try_allreduce},

@@ -70,5 +70,6 @@ void try_neighbors(const trial *t);
 void try_two_sided(const trial *t);
 void try_hpcgraph(const trial *t);
 void try_graph(const trial *t);
+void try_streams(const trial *t);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "mpi_check.h"
 
+#include "detail/stream_inline.h"
 #include "generated/collectives.h"
 #include "generated/exchanges.h"
 #include "generated/graph.h"

@@ -16,4 +16,5 @@ mod pmpi;
 pub mod pointers;
 pub mod program;
 mod sides;
+mod stream;
 mod two_sided;

@@ -7,10 +7,12 @@ mod reporter;
 mod shared_comm;
 #[allow(unsafe_code)]
 mod sparse;
+mod stream_links;
 mod tags;
 mod unshared;
 
 pub use context::{Context, State};
 pub use plan_links::PlanLinks;
 pub use sparse::Incoming;
+pub use stream_links::StreamTags;
 pub use unshared::Unshared;

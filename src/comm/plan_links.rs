@@ -20,9 +20,9 @@ pub struct PlanLinks {
     tags: PlanTags,
 }
 
-struct PlanTags {
+pub(super) struct PlanTags {
     context: Arc<Context>,
-    index: usize,
+    pub index: usize,
     is_retired: bool,
     _comm: Arc<Unshared>,
 }
@@ -51,7 +51,7 @@ impl PlanLinks {
 
 impl PlanTags {
     /// Collective. Ranks release tags at different times, so it takes a set that none of them holds.
-    fn agree(context: &Arc<Context>) -> Result<Self> {
+    pub fn agree(context: &Arc<Context>) -> Result<Self> {
         let mine = context.held_tags.0.each_ref().map(|word| word.load(Relaxed));
         let held = context.allreduce(mine, |a, b| std::array::from_fn(|i| a[i] | b[i]))?;
         let index = (0..MOST_PLANS).find(|index| held[index / 64] >> (index % 64) & 1 == 0);

@@ -2,6 +2,7 @@
 //!
 //! These fronts check their arguments with the helpers in `abi`, which never imports from here.
 
+mod aml;
 mod hpcgraph;
 mod mpiblib;
 mod nbc;

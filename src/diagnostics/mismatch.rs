@@ -35,9 +35,17 @@ pub fn confirm(
 #[cold]
 pub fn compare(context: &Context, name: &str, agreed: &[(&str, i64)]) -> Result<()> {
     let arguments: Vec<_> = agreed.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    match disagreement(context, &format!("{name}({})", arguments.join(", ")))? {
+    let mut call = format!("{name}({})", arguments.join(", "));
+    let mut undrained = None;
+    if crate::stream::has_undrained(context) {
+        call = format!("{call} before it drained");
+        // Said at once, as the others may be waiting for this rank in a send or a drain.
+        let text = undrained.insert(format!("rank {} called {call}", context.rank()));
+        crate::stderr::print(text);
+    }
+    match disagreement(context, &call)? {
         Some(text) => Err(Class::Mismatch.because(text)),
-        None => Ok(()),
+        None => undrained.map_or(Ok(()), |text| Err(Class::Other.because(text))),
     }
 }
 

@@ -75,7 +75,7 @@ pub fn on_finalize(action: impl FnOnce() + Send + 'static) -> Result<()> {
 
 /// Runs `release` once `MPI_Finalize` has run the program's callbacks on `MPI_COMM_SELF`, last
 /// registered first. Open MPI has ended by then, and frees its own objects.
-pub(super) fn after_last_call(release: impl FnOnce() + Send + 'static) -> Result<()> {
+pub fn after_last_call(release: impl FnOnce() + Send + 'static) -> Result<()> {
     register(&AFTER_LAST_CALL, Box::new(release))
 }
 

@@ -28,6 +28,7 @@ mod shim;
 mod status;
 mod tolerance;
 mod topology;
+mod transfers;
 mod user_comm;
 mod user_requests;
 mod vertex_id;
@@ -42,7 +43,9 @@ pub use group::Group;
 pub use handle::Handle;
 pub use identity::supports;
 pub use kept_datatype::KeptDatatype;
-pub use lifetime::{abort_job, is_closing, is_running, on_finalize, require_running};
+pub use lifetime::{
+    abort_job, after_last_call, is_closing, is_running, on_finalize, require_running,
+};
 pub use long_double::LongDouble;
 pub use message::{Probed, SendMode, Tag, copies_once};
 pub use mpi_sys::{MPI_Comm, MPI_Datatype, MPI_Op, MPI_Request};
@@ -59,5 +62,6 @@ use status::check;
 pub use status::{SUCCESS, error_code};
 pub use tolerance::Tolerance;
 pub use topology::{Arrangement, NeighborList, Neighbors, declines_weights};
+pub use transfers::Transfers;
 pub use user_requests::UserRequests;
 pub use vertex_id::vertex_id_type;

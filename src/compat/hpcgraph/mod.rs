@@ -9,7 +9,7 @@ mod ghost_arrays;
 mod graph_fields;
 mod halo;
 mod io_pp;
-mod job;
+pub(super) mod job;
 mod origin;
 mod partition;
 mod queues;

@@ -21,6 +21,9 @@ pub use ring::{Label, Record, footprint};
 /// Rings are multiples of the first of these for which there is room. They may share a page.
 const GRANULES: [usize; 2] = [4 << 10, 2 << 10];
 
+pub type Outbound = Producer<Mapping>;
+pub type Inbound = Consumer<Mapping>;
+
 /// Both directions between this rank and one peer.
 pub struct Rings {
     pub outbound: Producer<Mapping>,

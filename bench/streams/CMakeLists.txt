@@ -1,0 +1,3 @@
+graphcomm_program(streams_bench SOURCES streams.c)
+graphcomm_benchmark(shared PROGRAM streams_bench)
+graphcomm_benchmark(messages PROGRAM streams_bench ENVIRONMENT GRAPHCOMM_SHARED_MEMORY=0)
