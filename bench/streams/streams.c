@@ -35,12 +35,11 @@ static void increment(void *context, int from, int64_t count, const void *record
   for (int64_t i = 0; i < count; i++) counts[((const int64_t *)records)[i]]++;
 }
 
-static void answer(void *context, int from, int64_t count, const void *records) {
-  (void)context;
+static void answer(void *stream, int from, int64_t count, const void *records) {
   const packet *asked = records;
   for (int64_t i = 0; i < count; i++) {
     const packet reply = {asked[i].slot, values[asked[i].value]};
-    graphcomm_stream_send(replies, from, &reply, sizeof reply);
+    graphcomm_stream_send(stream, from, &reply, sizeof reply);
   }
 }
 
@@ -182,8 +181,8 @@ int main(int argc, char **argv) {
   MPI_Type_contiguous(2, MPI_INT64_T, &packet_type);
   MPI_Type_commit(&packet_type);
   CHECK_OK(graphcomm_stream_create(MPI_COMM_WORLD, sizeof(int64_t), increment, NULL, &increments));
-  CHECK_OK(graphcomm_stream_create(MPI_COMM_WORLD, sizeof(packet), answer, NULL, &requests));
   CHECK_OK(graphcomm_stream_create(MPI_COMM_WORLD, sizeof(packet), store, NULL, &replies));
+  CHECK_OK(graphcomm_stream_create(MPI_COMM_WORLD, sizeof(packet), answer, replies, &requests));
 
   compare("histogram", histogram_by_stream, histogram_by_rounds, verify_histogram);
   compare("index-gather", gather_by_stream, gather_by_rounds, verify_gather);
