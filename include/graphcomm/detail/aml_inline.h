@@ -20,7 +20,13 @@ GRAPHCOMM_DETAIL_INLINE void graphcomm_detail_aml_send(const void *data, int id,
     if (graphcomm_detail_append((struct graphcomm_detail_lane *)view->lanes + to, data, bytes,
                                 stride))
       return;
-  graphcomm_aml_send(data, id, size, to);
+  if (GRAPHCOMM_DETAIL_IS_SHORT(bytes) && data && bytes) {
+    char copy[GRAPHCOMM_DETAIL_SHORT_BYTES];
+    __builtin_memcpy(copy, data, bytes);
+    graphcomm_aml_send(copy, id, size, to);
+  } else {
+    graphcomm_aml_send(data, id, size, to);
+  }
 }
 
 #ifdef __cplusplus

@@ -23,7 +23,11 @@ GRAPHCOMM_DETAIL_INLINE int graphcomm_stream_send(graphcomm_stream *stream, int 
   const struct graphcomm_detail_stream *head = (const struct graphcomm_detail_stream *)stream;
   if (__builtin_expect(head && record && size == head->record_size && (size_t)to < head->ranks, 1))
     if (graphcomm_detail_append(head->lanes + to, record, size, size)) return MPI_SUCCESS;
-  return graphcomm_stream_send_out_of_line(stream, to, record, size);
+  if (!GRAPHCOMM_DETAIL_IS_SHORT(size) || !record || !size)
+    return graphcomm_stream_send_out_of_line(stream, to, record, size);
+  char copy[GRAPHCOMM_DETAIL_SHORT_BYTES];
+  __builtin_memcpy(copy, record, size);
+  return graphcomm_stream_send_out_of_line(stream, to, copy, size);
 }
 
 #ifdef __cplusplus
