@@ -22,17 +22,19 @@ void aml_register_handler(void (*handler)(int from, void *data, int size), int i
 }
 
 // The caller has just written the fields, and a load that spans two of them would stall.
-static inline __attribute__((always_inline)) void send_words(const char *data, int id, size_t size,
+static inline __attribute__((always_inline)) void send_words(const char *data, int id, int size,
                                                              int to) {
-  uint32_t words[4];
-#pragma GCC unroll 4
-  for (size_t i = 0; i < size / 4; i++) {
-    uint32_t word;
-    __builtin_memcpy(&word, data + 4 * i, 4);
-    __asm__("" : "+r"(word));
-    words[i] = word;
-  }
-  graphcomm_detail_aml_send(words, id, (int)size, to);
+  uint32_t first, second;
+  __builtin_memcpy(&first, data, 4);
+  __builtin_memcpy(&second, data + 4, 4);
+  __asm__("" : "+r"(first), "+r"(second));
+  typedef uint32_t pair __attribute__((vector_size(8)));
+  struct {
+    uint64_t both;
+    uint32_t third;
+  } words = {(uint64_t)(pair){first, second}, 0};
+  if (size == 12) __builtin_memcpy(&words.third, data + 8, 4);
+  graphcomm_detail_aml_send(&words, id, size, to);
 }
 
 // The usual sizes are copied without a call.

@@ -6,8 +6,10 @@ graphcomm_test(checked PROGRAM streams_rules RANKS 3 ENVIRONMENT GRAPHCOMM_CHECK
 
 graphcomm_program(streams_flood SOURCES flood.c)
 graphcomm_test(flood PROGRAM streams_flood RANKS 7 TRANSPORTS shared_node messages_node ARGS 160)
-# These rings are shorter than a bundle.
-graphcomm_test(small_rings PROGRAM streams_flood RANKS 7 ARGS 32 DEV_SHM 24m)
+# These rings are shorter than a bundle. Over UCX, MPICH alone needs 4 MiB a rank to start.
+if(GraphComm_MPI STREQUAL "Open MPI")
+  graphcomm_test(small_rings PROGRAM streams_flood RANKS 7 ARGS 32 DEV_SHM 24m)
+endif()
 graphcomm_test(long_flood PROGRAM streams_flood RANKS 7
   TRANSPORTS shared messages ${GRAPHCOMM_EVERY_ROUTE} ARGS 4096 TIMEOUT 600 LONG)
 
