@@ -11,6 +11,9 @@ use crate::mpi::Pending;
 /// Asking MPI for any one of n requests takes n steps, so later ones wait for their turn.
 const MOST_AWAITED_AT_ONCE: usize = 1024;
 
+/// With this many receives open, taking whichever comes first hides the cost of the early ones.
+const TAKEN_AS_THEY_COME: Range<usize> = 4..33;
+
 impl Links {
     /// Waits for a message, and shows it to `consume` where it lies, unless it has a room.
     #[inline(always)]
@@ -26,7 +29,9 @@ impl Links {
         let receive = &mut self.receives[index];
         let outcome = match self.links.get_mut(receive.link as usize).filter(|_| may_wait) {
             Some(Link { way: Way::Messages(messages), matched, .. })
-                if receive.state == State::Head && !self.waiting.must_poll =>
+                if receive.state == State::Head
+                    && !self.waiting.must_poll
+                    && !TAKEN_AS_THEY_COME.contains(&(self.open - self.first_open)) =>
             {
                 let len = receive.request.wait_for_len()?;
                 match &receive.short_buffer {

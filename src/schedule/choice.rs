@@ -101,7 +101,7 @@ pub fn allreduce_halves(layout: &Layout, bytes: usize) -> bool {
         // Here the arithmetic counts too, which halving shares out.
         true => bytes > 8 << 10,
         false => {
-            let saved = rounds * bytes + 2 * (bytes >> rounds) - 2 * bytes;
+            let saved = (rounds * bytes + 2 * (bytes >> rounds)).saturating_sub(2 * bytes);
             bytes > CACHED_BYTES || (bytes > 8 << 10 && saved > rounds * BYTES_WORTH_A_ROUND)
         }
     }
