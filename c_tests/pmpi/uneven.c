@@ -23,5 +23,13 @@ int main(int argc, char **argv) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     REQUIRE(sums[0] == 21);
   }
+  MPI_Comm copy;
+  MPI_Comm_dup(MPI_COMM_WORLD, &copy);
+  for (int i = 0; i < 10; i++) {
+    long long sum = 0;
+    MPI_Allreduce(&mine, &sum, 1, MPI_LONG_LONG, MPI_SUM, copy);
+    REQUIRE(sum == 21);
+  }
+  MPI_Comm_free(&copy);
   return check_finish();
 }

@@ -91,7 +91,7 @@ pub fn running_mpi_fits() -> bool {
 }
 
 /// Whether this build is for Open MPI, MPICH or one of their relatives.
-pub(super) fn is_of_known_family() -> bool {
+pub fn is_of_known_family() -> bool {
     AbiFamily::of_this_build().is_some()
 }
 

@@ -41,7 +41,7 @@ pub use dense_blocks::{ReceiveBlocks, SendBlocks};
 pub use elements::{Elements, ElementsMut, is_in_place};
 pub use group::Group;
 pub use handle::Handle;
-pub use identity::supports;
+pub use identity::{is_of_known_family, supports};
 pub use kept_datatype::KeptDatatype;
 pub use lifetime::{
     abort_job, after_last_call, is_closing, is_running, on_finalize, require_running,

@@ -15,7 +15,7 @@ use super::{Collective, NAMES, Reason, lifecycle};
 use crate::comm::Context;
 use crate::diagnostics;
 use crate::error::Result;
-use crate::mpi::{Comm, abort_job};
+use crate::mpi::{Comm, abort_job, is_of_known_family};
 use crate::settings::Environment;
 use crate::stderr;
 use crate::topology::Topology;
@@ -44,6 +44,8 @@ static BYPASSED: AtomicU64 = AtomicU64::new(0);
 static JOB_MAY_USE_DEVICE_MEMORY: AtomicBool = AtomicBool::new(false);
 /// Every rank of the job has voted. Without threads, all learn it before their next vote together.
 static JOB_HAS_VOTED: AtomicBool = AtomicBool::new(false);
+/// Learnt in the same way. A rank's count of calls is then no guide to when the others vote.
+static JOB_IS_BYPASSED: AtomicBool = AtomicBool::new(false);
 
 /// `names` stands for the functions that another tool keeps from us in this process.
 pub fn note_bypassed(names: u64) {
@@ -104,6 +106,9 @@ impl SetUp {
         if !comm.is_of_world().unwrap_or(false) {
             return (pass(), Outcome::Final(Err(Reason::Foreign)));
         }
+        if JOB_IS_BYPASSED.load(Relaxed) {
+            return (pass(), Outcome::Final(Err(Reason::Bypassed)));
+        }
         let environment = Environment::of_this_process();
         // All ranks' marks are equal if the ones and the zeros both survive the vote.
         let mark =
@@ -120,7 +125,11 @@ impl SetUp {
             Some([agreed, ones, zeros]) if [ones, !zeros] == [mark; 2] => {
                 self.conclude(comm, Agreement(agreed))
             }
-            Some(_) => Outcome::Final(Err(Reason::Bypassed)),
+            Some([agreed, ..]) => {
+                let is_known_to_all = comm.is_world() && Agreement(agreed).has(ONE_CALL_AT_A_TIME);
+                JOB_IS_BYPASSED.fetch_or(is_known_to_all, Relaxed);
+                Outcome::Final(Err(Reason::Bypassed))
+            }
             // MPI's non-blocking collectives are now out of step, so the program cannot go on.
             None => end_job(format_args!(
                 "a rank made this {} without libgraphcomm_pmpi. Every rank needs the library and \
@@ -171,7 +180,7 @@ fn ballot(comm: &Comm, environment: &Environment) -> Result<u64> {
         (NO_PROFILE, !is_set("GRAPHCOMM_PROFILE")),
         (NOT_DUPLICATING, !lifecycle::may_be_duplicating()),
         (ONE_CALL_AT_A_TIME, !Comm::allows_concurrent_calls()?),
-        (EDGES_ARE_DISTINCT, Topology::of(comm).is_ok_and(has_distinct_edges)),
+        (EDGES_ARE_DISTINCT, has_distinct_edges(comm)),
         (AVOIDS_LOSSES, !is_set("GRAPHCOMM_TEST_TAKE_ALL")),
     ];
     let list = environment.text("GRAPHCOMM_PMPI").filter(|_| decides);
@@ -180,7 +189,9 @@ fn ballot(comm: &Comm, environment: &Environment) -> Result<u64> {
 }
 
 /// MPIs pair the blocks of an edge that is listed twice in different ways.
-fn has_distinct_edges(topology: &Topology) -> bool {
+fn has_distinct_edges(comm: &Comm) -> bool {
+    // SimGrid ends the job if it is asked for a topology.
+    let Some(Ok(topology)) = is_of_known_family().then(|| Topology::of(comm)) else { return false };
     let mut sources = topology.neighbors.sources.ranks.clone();
     sources.sort_unstable();
     sources.windows(2).all(|pair| pair[0] < 0 || pair[0] != pair[1])

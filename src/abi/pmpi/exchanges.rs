@@ -36,7 +36,7 @@ impl<'a> Exchange<'a> {
         account: &Account,
     ) -> OrPass<Self> {
         let (rank, peers) = (account.rank, Peers::All(account.size));
-        // SAFETY: this function's own terms.
+        // SAFETY: each side is null or holds a block for each rank until the call returns.
         let (receive, send) = unsafe {
             let send = (!is_in_place(sent.0)).then(|| Side::new(sent, peers));
             (Side::new(received, peers)?, send.transpose()?)
@@ -74,7 +74,7 @@ impl<'a> Exchange<'a> {
         let topology = Topology::of(comm)?;
         let (destinations, sources) =
             (&topology.neighbors.destinations, &topology.neighbors.sources);
-        // SAFETY: this function's own terms.
+        // SAFETY: each side is null or holds a block for each neighbour until the call returns.
         let (send, receive) = unsafe {
             (
                 Side::new(sent, Peers::Listed(&destinations.ranks))?,
@@ -99,7 +99,7 @@ impl<'a> Exchange<'a> {
         receive: BlockArguments,
     ) -> Result<()> {
         let call = Call { name: self.shape.call.name() };
-        // SAFETY: this function's own terms.
+        // SAFETY: the blocks received are writable, and apart from those sent.
         let outcome = unsafe {
             match (self.topology, send) {
                 (Some(topology), Some(send)) => {
@@ -158,7 +158,7 @@ unsafe fn among_all(
     receive: Described,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call, whose arguments these are.
     unsafe { serve(next, call, comm, |account| Exchange::among_all(call, send, receive, account)) }
 }
 
@@ -172,7 +172,7 @@ unsafe fn among_neighbors(
     receive: Described,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call, and the handle is null or valid.
     unsafe {
         let Ok(own) = Comm::from_raw(comm) else { return Next::new(next).pass() };
         serve(next, call, comm, |_| Exchange::among_neighbors(call, send, receive, &own))

@@ -34,7 +34,7 @@ impl Gather<'_> {
         receive: Described,
         account: &Account,
     ) -> OrPass<Self> {
-        // SAFETY: this function's own terms.
+        // SAFETY: each side is null or holds its blocks until the call returns.
         let (all, own) = unsafe {
             let own = (!is_in_place(send.0)).then(|| Side::new(send, Peers::All(1)));
             (Side::new(receive, Peers::All(account.size))?, own.transpose()?)
@@ -121,7 +121,7 @@ unsafe fn gather(
     receive: Described,
     comm: MPI_Comm,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call, whose arguments these are.
     unsafe { serve(next, call, comm, |account| Gather::check(call, send, receive, account)) }
 }
 

@@ -86,7 +86,7 @@ impl Arguments {
     /// As for the exports below.
     #[inline(always)]
     unsafe fn serve(self, next: *const graphcomm_detail_next, comm: MPI_Comm) -> c_int {
-        // SAFETY: this function's own terms.
+        // SAFETY: `next` is the loader's record of this call, whose arguments these are.
         unsafe { serve(next, self.call(), comm, |account| self.check(account)) }
     }
 }

@@ -73,7 +73,7 @@ pub(super) unsafe fn serve<C: Checked>(
     comm: MPI_Comm,
     check: impl FnOnce(&Account) -> OrPass<C>,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: the loader keeps its record until the call returns.
     let next = unsafe { Next::new(next) };
     if !preload::is_available() {
         return next.pass();
@@ -82,7 +82,7 @@ pub(super) unsafe fn serve<C: Checked>(
     if is_profiled {
         profile::begin_span();
     }
-    // SAFETY: this function's own terms.
+    // SAFETY: the handle is null or valid, and the program frees it only after the call.
     let comm = unsafe { Comm::from_raw(comm) };
     let mut passed = None;
     let outcome = shield(call.name(), || {

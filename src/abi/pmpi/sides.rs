@@ -139,7 +139,7 @@ impl<'a> Side<'a> {
     /// # Safety
     /// This is the side that receives, and nothing else uses the block meanwhile.
     pub unsafe fn block_mut(&self, slot: usize) -> Result<ElementsMut<'_>> {
-        // SAFETY: this function's own terms.
+        // SAFETY: the block lies in a buffer that MPI may write, and has no other user.
         unsafe { ElementsMut::new(self.address(slot).cast_mut(), self.count(slot), self.datatype) }
     }
 
@@ -212,7 +212,7 @@ impl Staged {
     /// As for [`Side::block_mut`].
     pub unsafe fn unpack(&self, comm: &PrivateComm, side: &Side) -> Result<()> {
         (0..self.counts.len()).filter(|&slot| self.counts[slot] > 0).try_for_each(|slot| {
-            // SAFETY: this function's own terms.
+            // SAFETY: the side receives, and each block is written once.
             unsafe { side.block_mut(slot) }?.unpack(comm, &self.bytes[self.place(slot)])
         })
     }

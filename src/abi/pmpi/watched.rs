@@ -14,7 +14,7 @@ pub unsafe extern "C" fn graphcomm_detail_comm_free(
     next: *const graphcomm_detail_next,
     comm: *const MPI_Comm,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call, and `comm` is null or readable.
     let (next, comm) = unsafe { (Next::new(next), comm.as_ref().copied()) };
     comm.map_or_else(|| next.pass(), |comm| preload::freeing(comm, || next.pass()))
 }
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn graphcomm_detail_comm_idup(
     comm: MPI_Comm,
     newcomm: *mut MPI_Comm,
 ) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call.
     let code = unsafe { Next::new(next) }.pass();
     if code == SUCCESS
         && preload::is_available()
@@ -67,6 +67,6 @@ pub unsafe extern "C" fn graphcomm_detail_comm_idup_with_info(
 /// `next` is the loader's record of an `MPI_Finalize`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_detail_finalize(next: *const graphcomm_detail_next) -> c_int {
-    // SAFETY: this function's own terms.
+    // SAFETY: `next` is the loader's record of this call.
     preload::finalizing(|| unsafe { Next::new(next) }.pass())
 }
