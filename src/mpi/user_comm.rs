@@ -22,8 +22,8 @@ impl Comm {
             check(ffi::PMPI_Comm_get_errhandler(self.0, &mut handler))?;
             check(ffi::PMPI_Comm_set_errhandler(self.0, ffi::RSMPI_ERRORS_RETURN))?;
             let result = body();
-            check(ffi::PMPI_Comm_set_errhandler(self.0, handler))?;
-            check(ffi::PMPI_Errhandler_free(&mut handler))?;
+            ffi::PMPI_Comm_set_errhandler(self.0, handler);
+            ffi::PMPI_Errhandler_free(&mut handler);
             Ok(result)
         }
     }
