@@ -97,6 +97,7 @@ static bool was_loaded_before_and_needs(const struct dl_phdr_info *info,
   uintptr_t strings = 0;
   for (const ElfW(Dyn) *tag = tags; tag->d_tag != DT_NULL; tag++)
     if (tag->d_tag == DT_STRTAB) strings = tag->d_un.d_ptr;
+  if (!strings) return false;
   // Where the tags are read-only, the dynamic linker has not relocated them.
   if (strings < object->start) strings += info->dlpi_addr;
   for (const ElfW(Dyn) *tag = tags; tag->d_tag != DT_NULL; tag++)
