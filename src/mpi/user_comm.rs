@@ -22,6 +22,7 @@ impl Comm {
             check(ffi::PMPI_Comm_get_errhandler(self.0, &mut handler))?;
             check(ffi::PMPI_Comm_set_errhandler(self.0, ffi::RSMPI_ERRORS_RETURN))?;
             let result = body();
+            // SimGrid refuses to take its default handler back.
             ffi::PMPI_Comm_set_errhandler(self.0, handler);
             ffi::PMPI_Errhandler_free(&mut handler);
             Ok(result)

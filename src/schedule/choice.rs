@@ -65,6 +65,10 @@ pub fn beats_mpi(layout: &Layout, call: Collective, bytes: Option<usize>) -> boo
     if !layout.is_all_shared && !layout.has_two_levels {
         return false;
     }
+    // On one node, checking and padding the blocks costs more than the rings gain.
+    if matches!(call, Collective::Allgatherv) && !layout.has_two_levels {
+        return false;
+    }
     // Here Open MPI's single copy through the kernel beats a ring's two, if both ranks send.
     let both_send = matches!(call, Collective::Allgather | Collective::Alltoall);
     !(copies_once()

@@ -22,6 +22,8 @@ struct Open {
     is_send: bool,
     data: Option<Vec<Value>>,
     is_done: bool,
+    /// The chain of messages that ends in this receive. It counts once the rank waits for it.
+    rounds: usize,
 }
 
 struct Rank {
@@ -93,18 +95,21 @@ impl Rank {
                 let is_send = matches!(self.steps[0], Step::Send { .. });
                 self.claim(span, !is_send);
                 let data = is_send.then(|| self.load(span, &[]));
-                self.open.push(Open { span, is_send, data, is_done: false });
+                self.open.push(Open { span, is_send, data, is_done: false, rounds: 0 });
                 started = Some((peer as usize, is_send));
             }
             Step::Read { receive, work } => {
                 let open = self.open.iter().filter(|it| !it.is_send).nth(receive as usize);
-                let message = open.expect("it was started").data.clone()?;
+                let open = open.expect("it was started");
+                let message = open.data.clone()?;
+                self.rounds = self.rounds.max(open.rounds);
                 self.work(work, &message);
             }
             Step::Compute(work) => self.work(work, &[]),
             Step::Wait => {
                 self.open.iter().all(|open| open.is_done).then_some(())?;
-                for Open { span, data, .. } in std::mem::take(&mut self.open) {
+                for Open { span, data, rounds, .. } in std::mem::take(&mut self.open) {
+                    self.rounds = self.rounds.max(rounds);
                     if let Some(data) = data.filter(|_| span.region != Region::Message) {
                         self.store(span, data);
                     }
@@ -143,10 +148,9 @@ pub fn run(size: usize, build: impl Fn(usize, &mut Builder) -> Memory) -> (Vec<M
                 let send = &mut ranks[sender].open[send];
                 let (data, len) = (send.data.take(), send.span.len);
                 send.is_done = true;
-                ranks[receiver].rounds = ranks[receiver].rounds.max(rounds + 1);
                 let receive = &mut ranks[receiver].open[receive];
                 assert_eq!(len, receive.span.len);
-                (receive.data, receive.is_done) = (data, true);
+                (receive.data, receive.is_done, receive.rounds) = (data, true, rounds + 1);
                 ready.push(peer);
             }
         }

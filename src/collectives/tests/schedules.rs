@@ -115,7 +115,7 @@ fn every_kind_of_tree_broadcasts_and_reduces_in_rank_order_at_any_root() {
 }
 
 #[test]
-fn on_a_hundred_thousand_ranks_schedules_stay_short() {
+fn on_a_hundred_thousand_ranks_schedules_have_few_messages() {
     let names: Vec<_> = (0..100_000).map(|rank| rank / 256).collect();
     let nodes = Arc::new(Nodes::new(&names));
     for layout in [0, 257, 99_999].map(|rank| layout(&nodes, rank)) {
@@ -131,6 +131,9 @@ fn on_a_hundred_thousand_ranks_schedules_stay_short() {
             );
         }
         let gather = steps(&|builder| allgather_builders::two_hops(builder, &layout, false, 8));
-        assert!(gather.len() < 2000, "{} steps", gather.len());
+        // The copies grow with the output, which has a block for each rank.
+        let is_message = |step: &&_| matches!(step, Step::Send { .. } | Step::Receive { .. });
+        let messages = gather.iter().filter(is_message).count();
+        assert!(messages < 2000, "{messages} messages");
     }
 }

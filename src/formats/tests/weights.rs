@@ -90,7 +90,7 @@ fn a_bad_weight_is_refused_only_if_weights_are_asked_for() {
         ("g.txt", "1 2 1\n3 4 1e999\n", 2, "too large"),
         ("g.txt", "1;2;1\n3;4;1,234\n", 2, "thousands separator"),
         ("g.txt", "1;2;1\n3;4;1.234,5\n", 2, "not a number"),
-        ("g.txt", "u,v,weight\n1,2,0,5\n", 2, "split at a comma"),
+        ("g.txt", "u,v,weight\n1,2,0,5\n1,3,0,5\n", 2, "split at a comma"),
         ("g.txt", "u,v,a,b\n1,2,3,4\n", 1, "which column holds the weight"),
         ("g.mtx", &format!("{matrix}2 1\n"), 4, "the weight is missing"),
         ("g.gr", "p sp 2 1\na 1 2 nan\n", 2, "not a number"),
