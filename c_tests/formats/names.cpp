@@ -234,8 +234,9 @@ void bad_names() {
 
   std::string many = "src,dst\n";
   for (int row = 0; row < 1000; row++) many += "ann,bob\n";
+  const std::string one_empty = many + "cy,\n" + many;
   for (const char *name : {"g.csv", "g.csv.gz"})
-    check_refusal(save(name, many + "cy,\n" + many), NAMES, "line 1002: the target name is empty");
+    check_refusal(save(name, one_empty), NAMES, "line 1002: the target name is empty");
   check_refusal(save("bare.csv", "ann,bob\n"), NAMES, "could be a header or an edge");
   check_refusal(save("g.bin32", "12345678"), NAMES, "only an edge list");
   remove_saved();
