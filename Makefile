@@ -82,6 +82,8 @@ demo:
 	$(MAKE) apps-build ADAPTERS=OFF APP="hpcgraph;generator" TARGETS="analytics generate_graph"
 	tools/demo.sh "$(OUT)/apps" "$(NP)" "$$GRAPH"
 
+# With the one unit of a release, each of the three libraries would compile on a single core.
+test: export CARGO_PROFILE_RELEASE_CODEGEN_UNITS := 16
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
 	$(MAKE) rust-test

@@ -13,7 +13,8 @@ graphcomm_test(round_trip PROGRAM formats_round_trip RANKS 3 TRANSPORTS messages
   ARGS "${inputs}")
 
 graphcomm_program(formats_listed SOURCES listed.cpp LINK GraphComm::graphcomm ZLIB::ZLIB)
-graphcomm_test(listed PROGRAM formats_listed RANKS 1 2 7 TIMEOUT 180 ARGS "${inputs}")
+graphcomm_test(listed PROGRAM formats_listed RANKS 1 2 TIMEOUT 180 ARGS "${inputs}")
+graphcomm_test(listed PROGRAM formats_listed RANKS 7 TIMEOUT 180 ARGS "${inputs}" LONG)
 
 graphcomm_program(formats_folders SOURCES folders.cpp LINK GraphComm::graphcomm ZLIB::ZLIB)
 graphcomm_test(folders PROGRAM formats_folders RANKS 1 2 5)

@@ -12,8 +12,10 @@ graphcomm_test(all PROGRAM graph_tests RANKS 3 TRANSPORTS mixed ENVIRONMENT GRAP
   ARGS random large files datatypes bad_input writing)
 graphcomm_test(random PROGRAM graph_tests RANKS 4 7 TRANSPORTS messages ENVIRONMENT ${serial}
   ARGS random writing)
-graphcomm_test(random PROGRAM graph_tests RANKS 5 6 8 TRANSPORTS shared ENVIRONMENT ${serial}
+graphcomm_test(random PROGRAM graph_tests RANKS 5 TRANSPORTS shared ENVIRONMENT ${serial}
   ARGS random)
+graphcomm_test(random PROGRAM graph_tests RANKS 6 8 TRANSPORTS shared ENVIRONMENT ${serial}
+  ARGS random LONG)
 
 graphcomm_program(graph_control_groups SOURCES control_groups.c)
 graphcomm_test(control_groups PROGRAM graph_control_groups RANKS 3 ENVIRONMENT ${serial})

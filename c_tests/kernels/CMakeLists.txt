@@ -6,8 +6,10 @@ graphcomm_program(kernels_against_serial LINK kernels_inputs
   SOURCES main.cpp against_serial.cpp bad_input.cpp building_blocks.cpp louvain.cpp)
 # Compiling takes longer than running.
 target_compile_options(kernels_against_serial PRIVATE -O1)
-graphcomm_test(seeded PROGRAM kernels_against_serial RANKS 8 TRANSPORTS mixed TIMEOUT 300
+graphcomm_test(seeded PROGRAM kernels_against_serial RANKS 3 TRANSPORTS mixed TIMEOUT 300
   ENVIRONMENT GRAPHCOMM_NUM_THREADS=1)
+graphcomm_test(seeded PROGRAM kernels_against_serial RANKS 8 TRANSPORTS mixed TIMEOUT 300
+  ENVIRONMENT GRAPHCOMM_NUM_THREADS=1 LONG)
 graphcomm_test(large PROGRAM kernels_against_serial RANKS 3 ARGS large TIMEOUT 300
   ENVIRONMENT GRAPHCOMM_NUM_THREADS=3)
 if(EXISTS "${GRAPHCOMM_SHARED_DIR}/graphs")
