@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_int};
 use super::boundary;
 
 pub const GRAPHCOMM_VERSION_MAJOR: c_int = 0;
-pub const GRAPHCOMM_VERSION_MINOR: c_int = 2;
+pub const GRAPHCOMM_VERSION_MINOR: c_int = 3;
 pub const GRAPHCOMM_VERSION_PATCH: c_int = 0;
 
 const _: () = {
