@@ -145,6 +145,7 @@ pub(super) fn create_key(delete: Delete, state: *mut c_void) -> Result<c_int> {
 
 /// Ends every rank with status 1.
 pub fn abort_job() -> ! {
+    crate::stderr::wait_until_read();
     if require_running().is_ok() {
         // SAFETY: MPI is running.
         unsafe { ffi::MPI_Abort(shim::comm_world(), 1) };

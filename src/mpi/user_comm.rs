@@ -37,6 +37,7 @@ impl Comm {
             if ffi::PMPI_Comm_get_errhandler(self.0, &mut handler) == SUCCESS {
                 if handler == ffi::RSMPI_ERRORS_ARE_FATAL {
                     explain();
+                    crate::stderr::wait_until_read();
                 }
                 ffi::PMPI_Errhandler_free(&mut handler);
             }
