@@ -48,7 +48,7 @@ impl<'a> Inquiry<'a> {
             grouped[*place as usize] = question;
         }
         let grouped = if is_grouped { questions } else { &grouped };
-        context.agree(trade_runs(context, runs(grouped, &sent), &mut arrived))?;
+        trade_runs(context, runs(grouped, &sent), &mut arrived)?;
         Ok((Self { context, sent, received, places }, arrived))
     }
 
@@ -79,7 +79,7 @@ impl<'a> Inquiry<'a> {
             Ok((answers?, grouped, memory::zeroed(self.places.len() * width)?))
         };
         let (answers, mut grouped, mut in_order) = self.context.agree(room())?;
-        self.context.agree(trade_runs(self.context, runs(&answers, &received), &mut grouped))?;
+        trade_runs(self.context, runs(&answers, &received), &mut grouped)?;
         if self.places.is_empty() {
             return Ok(grouped);
         }

@@ -74,13 +74,14 @@ pub fn trade_counts(context: &Context, sending: &[u64]) -> Result<PerRank<u64>> 
 }
 
 /// Collective. Sends each rank its run, and lays those received end to end in `incoming`, which
-/// they fill.
+/// they fill. A failure is the same on all ranks.
 pub fn trade_runs<'a, T: Pod>(
     context: &'a Context,
     outgoing: impl Iterator<Item = &'a [T]>,
     incoming: &'a mut [T],
 ) -> Result<()> {
-    post_runs(context, outgoing)?.place_in_order(Ok(Bytes::of_mut(incoming)))
+    let arrived = post_runs(context, outgoing);
+    context.agree(arrived.and_then(|arrived| arrived.place_in_order(Ok(Bytes::of_mut(incoming)))))
 }
 
 /// Collective. Trades runs that lie end to end, for a new array.

@@ -114,6 +114,6 @@ impl NameDirectory {
 fn trade<T: Pod>(context: &Context, items: &[T], counts: &[u64]) -> Result<(Vec<T>, PerRank<u64>)> {
     let receiving = trade_counts(context, counts)?;
     let mut arrived = context.agree(memory::zeroed(receiving.iter().sum::<u64>() as usize))?;
-    context.agree(trade_runs(context, runs(items, counts), &mut arrived))?;
+    trade_runs(context, runs(items, counts), &mut arrived)?;
     Ok((arrived, receiving))
 }

@@ -89,7 +89,7 @@ impl<'a> Interning<'a> {
                 *answer = directory.first_id + u64::from(positions[number as usize]);
             }
             let outgoing = runs(&answers, &round.received);
-            context.agree(trade_runs(context, outgoing, &mut ids[..round.sent]))?;
+            trade_runs(context, outgoing, &mut ids[..round.sent])?;
             let edges = edges.split_off_mut(..round.edges).expect("these are the rounds' edges");
             edges.as_flattened_mut().iter_mut().for_each(|end| *end = ids[*end as usize]);
         }
