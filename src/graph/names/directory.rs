@@ -72,8 +72,9 @@ impl NameDirectory {
         };
         let answers = context.agree(answer())?;
         let ids = shuffle(context, &answers, &counts);
-        context
-            .agree(ids.and_then(|ids| memory::collect(exchange.places.iter().map(|&at| ids[at]))))
+        context.agree(
+            ids.and_then(|ids| memory::collect(exchange.places[..count].iter().map(|&at| ids[at]))),
+        )
     }
 
     fn id_of(&self, record: &[u64]) -> Result<u64> {

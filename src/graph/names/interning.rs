@@ -39,7 +39,7 @@ impl<'a> Interning<'a> {
             context,
             keys: Keys::new(context)?,
             exchange: Exchange::default(),
-            table: Table::default(),
+            table: Table::new(context.size()),
             rounds: Vec::new(),
             numbers: Vec::new(),
             so_far: Ok(()),
@@ -59,7 +59,7 @@ impl<'a> Interning<'a> {
             .as_flattened_mut()
             .iter_mut()
             .for_each(|end| *end = exchange.places[*end as usize] as u64);
-        let sent = exchange.sent();
+        let sent = exchange.sent;
         let received = exchange.arrived().map(|words| {
             let before = numbers.len();
             table.number(words, numbers).map(|()| (numbers.len() - before) as u64)

@@ -18,6 +18,9 @@ pub const LENGTH_LIMIT: usize = 1 << LENGTH_BITS;
 const HASH_BITS: u32 = u64::BITS - LENGTH_BITS;
 /// A name that was among about so many before it is not sent again, or a hub's home would be flooded.
 const RECENT: usize = 1 << 10;
+/// Names are sent in the order of at least so many parts of the keys. A home then visits its table
+/// one stretch at a time, and finds the pages of a stretch in its TLB.
+const LEAST_PARTS: usize = 64;
 
 /// Makes keys: a name's hash in the high bits, and its length in the low ones.
 #[derive(Clone, Copy)]
@@ -44,14 +47,14 @@ impl Keys {
 
 /// Lets every bit have a say in the high ones.
 #[inline]
-pub fn spread(word: u64) -> u64 {
+fn spread(word: u64) -> u64 {
     (word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// Homes ascend with keys.
+/// Which of so many equal parts of all keys this one is in. A home is such a part.
 #[inline]
-fn home_of(key: u64, ranks: usize) -> usize {
-    (((key >> 32) * ranks as u64) >> 32) as usize
+fn part_of(key: u64, parts: usize) -> usize {
+    ((u128::from(key) * parts as u128) >> 64) as usize
 }
 
 #[inline]
@@ -77,18 +80,31 @@ pub fn records(mut words: &[u64]) -> impl Iterator<Item = &[u64]> {
 /// One exchange of names. Its arrays serve the next one too.
 #[derive(Default)]
 pub struct Exchange {
-    /// For each name that was given, its place among the records that this rank sent.
+    /// For each name that was given, its place among the records that this rank sent. It may be
+    /// longer than that.
     pub places: Vec<usize>,
-    outboxes: Vec<Outbox>,
+    keys: Vec<u64>,
+    outgoing: Vec<u64>,
     incoming: Vec<u64>,
+    /// The number of records that this rank sent.
+    pub sent: usize,
     /// The words from each rank.
     received: PerRank<u64>,
 }
 
-#[derive(Clone, Default)]
-struct Outbox {
-    words: Vec<u64>,
+/// So many names, or a place among them, in records and in words.
+#[derive(Clone, Copy, Default)]
+struct Extent {
     names: usize,
+    words: usize,
+}
+
+impl Extent {
+    /// Gives what it was before.
+    #[inline(always)]
+    fn grow(&mut self, names: usize, words: usize) -> Self {
+        std::mem::replace(self, Self { names: self.names + names, words: self.words + words })
+    }
 }
 
 impl Exchange {
@@ -102,16 +118,12 @@ impl Exchange {
         name: impl Fn(usize) -> &'a [u8],
         so_far: Result<()>,
     ) -> Result<()> {
-        context.agree(so_far.and_then(|()| self.pack(context.size(), keys, count, name)))?;
-        let arrived = post_runs(context, self.outboxes.iter().map(|outbox| &outbox.words[..]))?;
+        let sending =
+            context.agree(so_far.and_then(|()| self.pack(context.size(), keys, count, name)))?;
+        let arrived = post_runs(context, runs(&self.outgoing, &sending))?;
         self.received = counts_in::<u64>(&arrived, context.size());
         let room = memory::scratch(&mut self.incoming, arrived.total_len() / WORD);
         context.agree(arrived.place_in_order(room.map(Bytes::of_mut)))
-    }
-
-    /// The number of records that this rank sent.
-    pub fn sent(&self) -> usize {
-        self.outboxes.iter().map(|outbox| outbox.names).sum()
     }
 
     /// The records that have arrived from each rank.
@@ -119,61 +131,76 @@ impl Exchange {
         runs(&self.incoming, &self.received)
     }
 
+    /// A counting sort by parts. Gives the number of words for each rank.
     fn pack<'a>(
         &mut self,
         ranks: usize,
         keys: Keys,
         count: usize,
         name: impl Fn(usize) -> &'a [u8],
-    ) -> Result<()> {
-        self.outboxes.resize(ranks, Outbox::default());
-        for outbox in &mut self.outboxes {
-            outbox.words.clear();
-            outbox.names = 0;
+    ) -> Result<PerRank<u64>> {
+        // No key is this, as no name is empty.
+        const REPEATED: u64 = 0;
+        let parts_each = LEAST_PARTS.div_ceil(ranks);
+        let parts = parts_each * ranks;
+        let key_of = memory::scratch(&mut self.keys, count)?;
+        let places = memory::scratch(&mut self.places, count)?;
+        // In a loop of their own, the hashes do not wait for one another.
+        key_of.iter_mut().enumerate().for_each(|(at, key)| *key = keys.of(name(at)));
+
+        let (mut extents, mut recent) = (vec![Extent::default(); parts], [(0, 0); RECENT]);
+        for (at, key) in key_of.iter_mut().enumerate() {
+            let earlier = &mut recent[(*key >> LENGTH_BITS) as usize % RECENT];
+            if earlier.0 == *key && name(earlier.1) == name(at) {
+                (*key, places[at]) = (REPEATED, earlier.1);
+            } else {
+                *earlier = (*key, at);
+                extents[part_of(*key, parts)].grow(1, record_len(*key));
+            }
         }
-        self.places.clear();
-        memory::reserve(&mut self.places, count)?;
-        // For now, a place has its home in the low bits, and its place there in the others.
-        let home_bits = ranks.next_power_of_two().ilog2();
-        let mut recent = [(0, 0); RECENT];
-        for at in 0..count {
-            let (bytes, key) = (name(at), keys.of(name(at)));
-            let earlier = &mut recent[(key >> LENGTH_BITS) as usize % RECENT];
-            if earlier.0 == key && name(earlier.1) == bytes {
-                self.places.push(self.places[earlier.1]);
+        let words_in = |home: &[Extent]| home.iter().map(|part| part.words as u64).sum();
+        let sending = extents.chunks(parts_each).map(words_in).collect();
+        let mut all = Extent::default();
+        extents.iter_mut().for_each(|part| *part = all.grow(part.names, part.words));
+        self.sent = all.names;
+
+        if self.outgoing.len() < all.words {
+            // The next round may be a little longer.
+            memory::scratch(&mut self.outgoing, all.words + all.words / 8)?;
+        }
+        let outgoing = &mut self.outgoing[..];
+        for (at, &key) in key_of.iter().enumerate() {
+            if key == REPEATED {
+                places[at] = places[places[at]];
                 continue;
             }
-            *earlier = (key, at);
-            let home = home_of(key, ranks);
-            let Outbox { words, names } = &mut self.outboxes[home];
-            if words.capacity() - words.len() < record_len(key) {
-                memory::reserve(words, record_len(key))?;
-            }
-            words.push(key);
-            append(words, bytes);
-            self.places.push(*names << home_bits | home);
-            *names += 1;
+            let place = extents[part_of(key, parts)].grow(1, record_len(key));
+            places[at] = place.names;
+            let record = &mut outgoing[place.words..][..record_len(key)];
+            record[0] = key;
+            fill(&mut record[1..], name(at));
         }
-        let starts =
-            self.outboxes.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.names)));
-        let starts: Vec<usize> = starts.collect();
-        for place in &mut self.places {
-            *place = starts[*place & ((1 << home_bits) - 1)] + (*place >> home_bits);
-        }
-        Ok(())
+        Ok(sending)
     }
 }
 
 /// Copies a name word by word, since a call of `memcpy` would cost more than most names do.
 #[inline(always)]
-fn append(words: &mut Vec<u64>, name: &[u8]) {
-    let (whole, rest) = name.as_chunks::<WORD>();
-    whole.iter().for_each(|&bytes| words.push(u64::from_ne_bytes(bytes)));
-    if !rest.is_empty() {
-        let tail = match name.last_chunk() {
-            Some(&last) => u64::from_le_bytes(last) >> (8 * (WORD - rest.len())),
-            None => rest.iter().rev().fold(0, |tail, &byte| tail << 8 | u64::from(byte)),
-        };
-        words.push(tail.to_le());
+fn fill(words: &mut [u64], name: &[u8]) {
+    match (words, name.first_chunk(), name.last_chunk()) {
+        ([first, second], Some(&head), Some(&tail)) => {
+            *first = u64::from_ne_bytes(head);
+            *second = (u64::from_le_bytes(tail) >> (8 * (2 * WORD - name.len()))).to_le();
+        }
+        (words, _, last) => {
+            let (whole, rest) = name.as_chunks::<WORD>();
+            words.iter_mut().zip(whole).for_each(|(word, &it)| *word = u64::from_ne_bytes(it));
+            let Some(word) = words.get_mut(whole.len()) else { return };
+            let tail = match last {
+                Some(&last) => u64::from_le_bytes(last) >> (8 * (WORD - rest.len())),
+                None => rest.iter().rev().fold(0, |tail, &byte| tail << 8 | u64::from(byte)),
+            };
+            *word = tail.to_le();
+        }
     }
 }

@@ -3,20 +3,19 @@
 //! The table soon outgrows the cache, so it is our own: a slot can then be fetched ahead of its
 //! use. It holds a short name itself, which spares a second wait for memory.
 
-use super::records::{length_in, record_len, records, spread};
+use super::records::{length_in, record_len, records};
 use crate::error::{Result, ensure};
 use crate::memory::{self, prefetch};
 
-const BATCH: usize = 1 << 10;
-const AHEAD: usize = 16;
+const AHEAD: usize = 24;
 const INLINE_WORDS: usize = 3;
 
 /// A tag in the high half of the first word, and a number in its low half. The rest is the name or,
 /// if that is too long, where its record is. All is zero in an empty slot.
 type Slot = [u64; 1 + INLINE_WORDS];
 
-#[derive(Default)]
 pub struct Table {
+    homes: u64,
     /// A power of two of slots, after the few words that align them with the cache's lines.
     words: Vec<u64>,
     /// The record of each name, by number.
@@ -25,31 +24,33 @@ pub struct Table {
 }
 
 impl Table {
+    /// For one of so many homes.
+    pub fn new(homes: usize) -> Self {
+        Self { homes: homes as u64, words: Vec::new(), records: Vec::new(), count: 0 }
+    }
+
     /// Appends the number of each record in `words` to `numbers`.
-    pub fn number(&mut self, mut words: &[u64], numbers: &mut Vec<u32>) -> Result<()> {
+    pub fn number(&mut self, words: &[u64], numbers: &mut Vec<u32>) -> Result<()> {
+        let most = words.len() / 2;
         memory::reserve(&mut self.records, words.len())?;
-        memory::reserve(numbers, words.len() / 2)?;
+        memory::reserve(numbers, most)?;
+        // They come in the order of their slots, so a table that grew meanwhile would be crowded.
+        self.make_room(most)?;
+        let (slots, homes, known) = (slots_in(&mut self.words), self.homes, &mut self.records);
         let mut coming = records(words).skip(AHEAD);
-        while !words.is_empty() {
-            self.make_room()?;
-            let (slots, known, mut count) =
-                (slots_in(&mut self.words), &mut self.records, self.count);
-            for record in records(words).take(BATCH) {
-                if let Some(later) = coming.next() {
-                    let at = first_slot(later[0], slots.len());
-                    prefetch(slots, at);
-                    prefetch(slots, at + 1);
-                }
-                let slot = slot_for(slots, known, record);
-                if slot[0] == 0 {
-                    *slot = filled(record, count, known.len());
-                    known.extend_from_slice(record);
-                    count += 1;
-                }
-                numbers.push(slot[0] as u32);
-                words = &words[record.len()..];
+        for record in records(words) {
+            if let Some(later) = coming.next() {
+                let at = first_slot(later[0], homes, slots.len());
+                prefetch(slots, at);
+                prefetch(slots, at + 1);
             }
-            self.count = count;
+            let slot = slot_for(slots, homes, known, record);
+            if slot[0] == 0 {
+                *slot = filled(record, self.count, known.len());
+                known.extend_from_slice(record);
+                self.count += 1;
+            }
+            numbers.push(slot[0] as u32);
         }
         Ok(())
     }
@@ -59,20 +60,26 @@ impl Table {
         (self.count, self.records)
     }
 
-    /// For one more batch. Keeps a third of the slots empty.
-    fn make_room(&mut self) -> Result<()> {
-        let needed = (self.count + BATCH) * 3 / 2;
+    /// For so many more names. Keeps a third of the slots empty.
+    fn make_room(&mut self, more: usize) -> Result<()> {
+        let needed = (self.count + more) * 3 / 2;
         if slots_in(&mut self.words).len() >= needed {
             return Ok(());
         }
-        ensure!(self.count < 1 << 31, Count, "a rank would keep over 2^31 names: use more ranks");
+        ensure!(
+            self.count + more < 1 << 31,
+            Count,
+            "a rank would keep over 2^31 names: use more ranks"
+        );
         self.words = Vec::new();
         self.words = memory::zeroed(needed.next_power_of_two() * SLOT_WORDS + LINE_WORDS)?;
         let (slots, mut offset) = (slots_in(&mut self.words), 0);
         let mut coming = records(&self.records).skip(AHEAD);
         for (number, record) in records(&self.records).enumerate() {
-            coming.next().inspect(|later| prefetch(slots, first_slot(later[0], slots.len())));
-            *slot_for(slots, &self.records, record) = filled(record, number, offset);
+            coming
+                .next()
+                .inspect(|later| prefetch(slots, first_slot(later[0], self.homes, slots.len())));
+            *slot_for(slots, self.homes, &self.records, record) = filled(record, number, offset);
             offset += record.len();
         }
         Ok(())
@@ -88,10 +95,10 @@ fn slots_in(words: &mut [u64]) -> &mut [Slot] {
     words[skipped..][..len].as_chunks_mut().0
 }
 
-/// The keys of one home have their highest bits in common, so they are spread again.
+/// The key's place within its home's part of all keys.
 #[inline(always)]
-fn first_slot(key: u64, slots: usize) -> usize {
-    (spread(key) >> slots.leading_zeros() >> 1) as usize
+fn first_slot(key: u64, homes: u64, slots: usize) -> usize {
+    (key.wrapping_mul(homes) >> slots.leading_zeros() >> 1) as usize
 }
 
 /// The low half of the key. That has the name's length, so it is not zero.
@@ -113,8 +120,8 @@ fn filled(record: &[u64], number: usize, offset: usize) -> Slot {
 
 /// The slot that holds `record`, or the empty one where it would go.
 #[inline(always)]
-fn slot_for<'s>(slots: &'s mut [Slot], known: &[u64], record: &[u64]) -> &'s mut Slot {
-    let (mut at, name) = (first_slot(record[0], slots.len()), inline_name(record));
+fn slot_for<'s>(slots: &'s mut [Slot], homes: u64, known: &[u64], record: &[u64]) -> &'s mut Slot {
+    let (mut at, name) = (first_slot(record[0], homes, slots.len()), inline_name(record));
     let holds = |&[first, a, b, c]: &Slot| {
         first >> 32 << 32 == tag(record)
             && match name {
