@@ -16,7 +16,7 @@ static void check_count_of_ranks(MPI_Comm comm, bool is_taken) {
 
 static void one_call_sets_nothing_up(void) {
   check_case("used once");
-  enum { LONG = 20 << 20 };
+  enum { LONG = 65 << 20 };
   char *bytes = calloc(LONG, 1);
   for (int i = 0; i < 12; i++) {
     MPI_Comm comm = fresh();
@@ -93,7 +93,7 @@ static void wasted_set_ups_end_the_trust(void) {
   MPI_Comm comm = fresh();
   spy_warm_up(comm);
   check_count_of_ranks(comm, false);
-  for (int i = 0; i < 16; i++)
+  for (int i = 0; i < 64; i++)
     MPI_Allreduce(MPI_IN_PLACE, megabyte, sizeof megabyte, MPI_BYTE, MPI_BOR, comm);
   check_count_of_ranks(comm, true);
   MPI_Comm_free(&comm);

@@ -27,8 +27,13 @@ impl Call {
     #[inline(always)]
     pub fn context<'c>(self, comm: &'c Comm, agreed: &[(&str, i64)]) -> Result<&'c Arc<Context>> {
         let context = Context::of(comm)?;
-        diagnostics::enter(comm, context, self.name, agreed).inspect_err(|it| show(context, it))?;
-        Ok(context)
+        self.enter(comm, context, agreed).map(|()| context)
+    }
+
+    /// [`Self::context`], for a caller that has it already.
+    #[inline(always)]
+    pub fn enter(self, comm: &Comm, context: &Arc<Context>, agreed: &[(&str, i64)]) -> Result<()> {
+        diagnostics::enter(comm, context, self.name, agreed).inspect_err(|it| show(context, it))
     }
 
     /// [`Self::context`] for a call on an object, whose communicator the program may have freed.

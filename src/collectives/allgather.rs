@@ -1,12 +1,13 @@
 //! Allgather and allgatherv, straight between the users' buffers where they are dense.
 
 use super::allreduce::allreduce_short;
+use super::alltoall::{alltoall_dense, with_dense_rooms};
 use super::window::{Packer, Unpacker, cut};
 use super::{Allgather, Call, allgather_builders as builders};
 use crate::comm::Context;
 use crate::error::Result;
 use crate::memory::{Bytes, Loan};
-use crate::mpi::{BlocksMut, Elements, ElementsMut};
+use crate::mpi::{BlocksMut, Elements, ElementsMut, SendBlocks};
 use crate::reduction::Operands;
 use crate::reduction::Operator;
 use crate::schedule::{Builder, Key, Region, choice};
@@ -35,7 +36,10 @@ pub fn allgather(
 
 /// [`allgather`] with a count and a place for each rank's block.
 pub fn allgatherv(context: &Context, own: Option<Elements>, all: &mut BlocksMut) -> Result<()> {
-    let (longest, total) = (longest_block(all), all.as_blocks().packed_len()?);
+    let (longest, total) = all.as_blocks().longest_and_total()?;
+    if total > 0 && choice::sends_allgatherv_directly(&context.layout, longest) {
+        return send_to_each(context, own, all);
+    }
     let algorithm = match choice::pads_allgatherv(&context.layout, longest, total) {
         true => choice::allgather(&context.layout, longest),
         false => Allgather::Ring,
@@ -43,8 +47,20 @@ pub fn allgatherv(context: &Context, own: Option<Elements>, all: &mut BlocksMut)
     if total == 0 { Ok(()) } else { gather_blocks(context, algorithm, own, all) }
 }
 
-fn longest_block(all: &BlocksMut) -> usize {
-    all.as_blocks().iter().map(|block| block.1.packed_len()).max().unwrap_or(0)
+/// An all-to-all in which a rank has the same block for every rank.
+fn send_to_each(context: &Context, own: Option<Elements>, all: &mut BlocksMut) -> Result<()> {
+    let mut packed;
+    let bytes = match own.and_then(|own| own.as_bytes()) {
+        Some(bytes) => bytes,
+        None => {
+            let own = own.unwrap_or(all.as_blocks().block(context.rank()));
+            packed = Loan::new(own.packed_len())?;
+            own.pack(&context.comm, &mut packed)?;
+            Bytes::of(&packed)
+        }
+    };
+    let send = SendBlocks::repeated::<{ choice::MOST_RANKS_DIRECT }>(bytes);
+    with_dense_rooms(&context.comm, all, |rooms| alltoall_dense(context, &send, rooms))
 }
 
 /// With any algorithm but the ring. Every block has one length, which is not 0.
@@ -99,7 +115,7 @@ fn gather_blocks(
         return ring(context, own, all);
     }
     // Short blocks are packed side by side, each padded to the longest.
-    let len = longest_block(all);
+    let (len, _) = all.as_blocks().longest_and_total()?;
     let mut packed = Loan::new(len * context.size())?;
     let (sent, place) =
         (own.unwrap_or(all.as_blocks().block(rank)), &mut packed[rank * len..][..len]);
@@ -152,7 +168,7 @@ fn ring(context: &Context, mut own: Option<Elements>, all: &mut BlocksMut) -> Re
             // The rank's own block is copied while it is in the cache.
             let Some(place) = &mut place else { return shifted };
             shifted.and(placer.write(comm, place, within(out_len), |room| {
-                room.copy_from(bytes);
+                room.copy_from_own(bytes);
                 Ok(())
             }))
         });

@@ -81,11 +81,22 @@ pub fn with_dense_blocks(
             outgoing.blocks().shared()
         }
     };
+    with_dense_rooms(comm, receive, |rooms| exchange(&send, rooms))
+}
+
+/// Lets `fill` write the user's blocks, by way of their packed form if they have gaps.
+#[inline]
+pub(super) fn with_dense_rooms(
+    comm: &PrivateComm,
+    receive: &mut BlocksMut,
+    fill: impl FnOnce(&mut ReceiveBlocks) -> Result<()>,
+) -> Result<()> {
     if let Some(mut dense) = receive.dense() {
-        return exchange(&send, &mut dense);
+        return fill(&mut dense);
     }
+    receive.as_blocks().require_packable(comm)?;
     let mut incoming = Packed::new(receive.as_blocks())?;
-    exchange(&send, &mut incoming.blocks())?;
+    fill(&mut incoming.blocks())?;
     receive.slots_mut().try_for_each(|(slot, mut block)| block.unpack(comm, incoming.block(slot)))
 }
 

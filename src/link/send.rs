@@ -12,10 +12,10 @@ use crate::mpi::{Request, SendMode, Tag, copies_once};
 /// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
 const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 
-/// Open MPI copies a long message once, through the kernel. A ring's two copies lose to that while
-/// the data is in the cache of a core that shares none with the reader, and beyond any cache.
+/// Open MPI copies a long message once, through the kernel. A ring's two copies can lose to that
+/// when both ranks are sending.
 fn prefers_one_copy(len: usize) -> bool {
-    copies_once() && matches!(len >> 10, 64..2048 | 16384..)
+    copies_once() && len >= 64 << 10
 }
 
 /// Lets `fill` write a ring's room, by way of a buffer from the pool if the copier prefers that.

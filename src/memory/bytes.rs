@@ -90,6 +90,26 @@ impl Bytes {
         Self::of_mut(room).copy_from(self);
     }
 
+    /// [`Self::copy_from`], between two of the user's buffers. Two arrays from `malloc` often start
+    /// a few bytes apart within their pages. AMD's Zen 3 and 4 then run `rep movsb` many times
+    /// slower, and the C library uses that for all but short copies.
+    #[inline(always)]
+    pub fn copy_from_own(&mut self, source: &Self) {
+        const SHORT: usize = 2 << 10;
+        #[inline(never)]
+        fn copy_in_pieces(room: &mut Bytes, source: &Bytes) {
+            assert_eq!(room.len(), source.len());
+            (room.0.chunks_mut(SHORT).zip(source.0.chunks(SHORT)))
+                .for_each(|(room, piece)| room.copy_from_slice(piece));
+            freeze(room.as_mut_ptr());
+        }
+        let distance = || self.as_ptr().addr().wrapping_sub(source.as_ptr().addr()) % 4096;
+        match source.len() > SHORT && (1..32).contains(&distance()) {
+            true => copy_in_pieces(self, source),
+            false => self.copy_from(source),
+        }
+    }
+
     /// [`Self::copy_from`], for a source that is in another core's cache.
     #[inline(always)]
     pub fn copy_from_cold(&mut self, source: &[u8]) {
@@ -225,5 +245,22 @@ impl<R: SliceIndex<[MaybeUninit<u8>], Output = [MaybeUninit<u8>]>> IndexMut<R> f
     #[inline(always)]
     fn index_mut(&mut self, range: R) -> &mut Self {
         Self::wrap_mut(&mut self.0[range])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Bytes;
+
+    #[test]
+    fn a_copy_is_exact_at_any_distance_within_a_page() {
+        let numbers: Vec<u8> = (0..3 << 13).map(|at| (at % 251) as u8).collect();
+        for (distance, len) in (0..40).flat_map(|it| [2048, 2049, 7000].map(|len| (it, len))) {
+            let (mut memory, mut expected) = (numbers.clone(), numbers.clone());
+            let (source, room) = memory.split_at_mut(8192 + distance);
+            Bytes::of_mut(&mut room[..len]).copy_from_own(Bytes::of(&source[..len]));
+            expected.copy_within(..len, 8192 + distance);
+            assert_eq!(memory, expected);
+        }
     }
 }

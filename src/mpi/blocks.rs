@@ -152,8 +152,18 @@ impl<'a> Blocks<'a> {
 
     /// The packed length of all blocks together. They may overlap, so it can exceed any buffer.
     pub fn packed_len(&self) -> Result<usize> {
-        let sum = self.iter().try_fold(0, |sum, (_, block)| block.packed_len().checked_add(sum));
-        sum.ok_or_else(|| Class::Count.because("the blocks exceed the address space"))
+        self.longest_and_total().map(|(_, total)| total)
+    }
+
+    /// The packed lengths of the longest block and of all together.
+    #[inline]
+    pub fn longest_and_total(&self) -> Result<(usize, usize)> {
+        let slots = (0..self.count()).filter(|&slot| self.peers.rank(slot).is_some());
+        let mut lens = slots.map(|slot| self.placement.place(slot).1 * self.datatype.size);
+        lens.try_fold((0, 0), |(longest, total), len| {
+            Some((len.max(longest), len.checked_add(total)?))
+        })
+        .ok_or_else(|| Class::Count.because("the blocks exceed the address space"))
     }
 
     /// Each block with its rank, in the order of the slots.

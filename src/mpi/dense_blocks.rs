@@ -54,6 +54,17 @@ impl<'a, const IS_WRITABLE: bool> DenseBlocks<'a, IS_WRITABLE> {
     }
 
     #[inline(always)]
+    pub fn len(&self, slot: usize) -> usize {
+        self.memory(slot).1
+    }
+
+    /// The bytes of all blocks, if each is as long as the first.
+    #[inline(always)]
+    pub fn uniform_len(&self) -> usize {
+        if self.count == 0 { 0 } else { self.count * self.len(0) }
+    }
+
+    #[inline(always)]
     fn memory(&self, slot: usize) -> (*mut u8, usize) {
         assert!(slot < self.count);
         let (at, count) = match self.placement {
@@ -71,6 +82,14 @@ impl<'a, const IS_WRITABLE: bool> DenseBlocks<'a, IS_WRITABLE> {
 }
 
 impl<'a> SendBlocks<'a> {
+    /// The same bytes in every slot.
+    #[inline]
+    pub fn repeated<const SLOTS: usize>(bytes: &'a Bytes) -> Self {
+        let placement = Placement::Varied { counts: &[1; SLOTS], displacements: &[0; SLOTS] };
+        // SAFETY: each block is one element, which is `bytes`.
+        unsafe { Self::new(bytes.as_ptr().cast(), bytes.len(), placement, SLOTS) }
+    }
+
     #[inline(always)]
     pub fn bytes(&self, slot: usize) -> &'a Bytes {
         let (start, len) = self.memory(slot);

@@ -13,6 +13,7 @@ use crate::memory::Bytes;
 pub type Tag = c_int;
 
 /// Whether this MPI moves a long message within a node in one copy.
+#[inline]
 pub fn copies_once() -> bool {
     shim::IS_OPEN_MPI
 }

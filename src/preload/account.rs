@@ -1,9 +1,7 @@
 //! What we remember of each communicator. It changes alike on all its ranks.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use parking_lot::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::set_up::{self, Agreement, Outcome, SetUp};
 use super::{Collective, Reason, Rounding, Shape, beats_mpi, lifecycle};
@@ -13,12 +11,14 @@ use crate::stderr;
 
 /// A communicator's credit counts what its calls would have saved, in short calls.
 const BYTES_WORTH_A_CALL: usize = 4 << 10;
-const CREDIT_OF_A_SET_UP: usize = 4096;
+/// A communicator that is freed just after it has earned its set-up loses about a tenth by it.
+const CREDIT_OF_A_SET_UP: usize = 16 << 10;
 /// Most communicators that get this many calls get many more, so they are set up on trust.
 const CALLS_FOR_TRUST: usize = 8;
 /// Fewer do before a reduction that, once passed, stays passed: a solver's first dot product.
 const CALLS_FOR_LAST_CHANCE: usize = 3;
 
+static WORLD: OnceLock<Account> = OnceLock::new();
 static ACCOUNTS: Attribute<Account> = Attribute::new();
 
 pub struct Account {
@@ -26,23 +26,25 @@ pub struct Account {
     pub size: usize,
     verdict: OnceLock<Result<Agreement, Reason>>,
     credit: AtomicUsize,
-    waiting: Mutex<Waiting>,
+    waiting: Waiting,
     /// For allreduce and reduce, and for sums and other operations: bit b says that MPI has rounded
     /// a reduction of 2^b up to 2^(b+1) bytes, so all such stay with it.
     rounded_by_mpi: [[AtomicUsize; 2]; 2],
 }
 
+/// MPI allows a communicator one collective call at a time, so plain loads and stores do. A lock
+/// would add a tenth to a short call that is passed.
 #[derive(Default)]
 struct Waiting {
-    calls: usize,
+    calls: AtomicUsize,
     /// The ranks put the set-up off until so many calls have come.
-    not_before: usize,
-    was_distrusted: bool,
-    is_voting: bool,
+    not_before: AtomicUsize,
+    was_distrusted: AtomicBool,
+    is_voting: AtomicBool,
 }
 
 pub enum Decision<'c> {
-    Take(&'c Context),
+    Take(&'c Arc<Context>),
     Pass(Reason),
     /// The call is to be passed through [`Account::set_up`].
     SetUp(SetUp),
@@ -50,11 +52,13 @@ pub enum Decision<'c> {
 
 impl Account {
     /// Fails if no call on the communicator can be taken.
-    #[inline]
+    #[inline(always)]
     pub fn of(comm: &Comm) -> Result<&Self, Reason> {
-        static WORLD: OnceLock<Account> = OnceLock::new();
         let account = if comm.is_world() {
-            WORLD.get().map_or_else(|| Self::new(comm).map(|new| WORLD.get_or_init(|| new)), Ok)?
+            match WORLD.get() {
+                Some(account) => account,
+                None => Self::open_world(comm)?,
+            }
         } else if lifecycle::is_being_freed(comm) {
             return Err(Reason::Ending);
         } else {
@@ -64,6 +68,11 @@ impl Account {
             Some(&Err(reason)) => Err(reason),
             _ => Ok(account),
         }
+    }
+
+    #[cold]
+    fn open_world(comm: &Comm) -> Result<&Self, Reason> {
+        Self::new(comm).map(|new| WORLD.get_or_init(|| new))
     }
 
     #[cold]
@@ -86,7 +95,7 @@ impl Account {
             size: comm.size()?,
             verdict: OnceLock::new(),
             credit: AtomicUsize::new(0),
-            waiting: Mutex::default(),
+            waiting: Waiting::default(),
             rounded_by_mpi: Default::default(),
         };
         if comm.require_intra().is_err() {
@@ -103,11 +112,11 @@ impl Account {
     }
 
     /// Books a call whose arguments are right.
-    #[inline]
+    #[inline(always)]
     pub fn decide<'c>(&self, comm: &'c Comm, shape: Shape) -> Decision<'c> {
-        let credit = self.credit.load(Ordering::Relaxed);
+        let credit = self.credit.load(Relaxed);
         if credit < CREDIT_OF_A_SET_UP {
-            self.credit.store(credit + self.worth(shape), Ordering::Relaxed);
+            self.credit.store(credit + self.worth(shape), Relaxed);
         }
         match self.verdict.get() {
             None => self.decide_while_waiting(comm, shape),
@@ -115,6 +124,7 @@ impl Account {
         }
     }
 
+    #[inline(always)]
     fn worth(&self, shape: Shape) -> usize {
         use Collective::{Allgather, Alltoall, Alltoallv};
         let has_block_for_each = matches!(shape.call, Allgather | Alltoall | Alltoallv);
@@ -123,22 +133,19 @@ impl Account {
     }
 
     /// Whether a communicator that no longer waits takes such a call.
-    #[inline]
-    pub fn admit<'c>(&self, comm: &'c Comm, shape: Shape) -> Result<&'c Context, Reason> {
+    #[inline(always)]
+    pub fn admit<'c>(&self, comm: &'c Comm, shape: Shape) -> Result<&'c Arc<Context>, Reason> {
         let agreement = self.verdict.get().copied().unwrap_or(Err(Reason::TooFewCalls))?;
         agreement.admits(shape.call)?;
-        if self
-            .rounding_bit(shape)
-            .is_some_and(|(bits, bit)| bits.load(Ordering::Relaxed) & bit != 0)
-        {
+        if self.rounding_bit(shape).is_some_and(|(bits, bit)| bits.load(Relaxed) & bit != 0) {
             return Err(Reason::Rounding);
         }
         // `MPI_Finalize` may have deleted it.
         let context = Context::existing(comm)?.ok_or(Reason::Ending)?;
-        self.require_gain(shape.call, shape.bytes, context).map(|()| &**context)
+        self.require_gain(shape.call, shape.bytes, context).map(|()| context)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn require_gain(
         &self,
         call: Collective,
@@ -153,7 +160,7 @@ impl Account {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rounding_bit(&self, shape: Shape) -> Option<(&AtomicUsize, usize)> {
         let bytes = shape.bytes.filter(|_| shape.rounding != Rounding::None)?;
         let of_call = &self.rounded_by_mpi[usize::from(shape.call == Collective::Reduce)];
@@ -164,41 +171,45 @@ impl Account {
     }
 
     /// Equal reductions give equal bits throughout a run, so those like this one stay with MPI.
+    #[inline(always)]
     pub fn note_passed(&self, shape: Shape) {
         if let Some((bits, bit)) = self.rounding_bit(shape) {
-            bits.fetch_or(bit, Ordering::Relaxed);
+            bits.store(bits.load(Relaxed) | bit, Relaxed);
         }
     }
 
+    #[inline(always)]
     fn decide_while_waiting(&self, comm: &Comm, shape: Shape) -> Decision<'static> {
         let set_up = self.consider_set_up(comm, shape);
         set_up.inspect_err(|_| self.note_passed(shape)).map_or_else(Decision::Pass, Decision::SetUp)
     }
 
+    #[inline(always)]
     fn consider_set_up(&self, comm: &Comm, shape: Shape) -> Result<SetUp, Reason> {
-        let mut waiting = self.waiting.lock();
+        let waiting = &self.waiting;
         // A tool may make calls of its own within the one that is being passed.
-        if waiting.is_voting {
+        if waiting.is_voting.load(Relaxed) {
             return Err(Reason::TooFewCalls);
         }
         if lifecycle::is_finalizing() {
             return Err(Reason::Ending);
         }
-        waiting.calls += 1;
-        let calls = waiting.calls;
-        let has_earned_it = calls > 1 && self.credit.load(Ordering::Relaxed) >= CREDIT_OF_A_SET_UP;
+        let calls = waiting.calls.load(Relaxed) + 1;
+        waiting.calls.store(calls, Relaxed);
+        let has_earned_it = calls > 1 && self.credit.load(Relaxed) >= CREDIT_OF_A_SET_UP;
         let is_due = has_earned_it || comm.is_world();
         let rounds = shape.rounding != Rounding::None;
-        let is_trusted = !waiting.was_distrusted
+        let is_trusted = !waiting.was_distrusted.load(Relaxed)
+            && !set_up::job_has_lost_trust()
             && calls >= if rounds { CALLS_FOR_LAST_CHANCE } else { CALLS_FOR_TRUST };
         if !is_due && !is_trusted {
             Err(Reason::TooFewCalls)
-        } else if calls < waiting.not_before {
+        } else if calls < waiting.not_before.load(Relaxed) {
             Err(Reason::Duplicating)
         } else if !shape.synchronises {
             Err(Reason::NotSynchronised)
         } else {
-            waiting.is_voting = true;
+            waiting.is_voting.store(true, Relaxed);
             Ok(SetUp { call: shape.call, calls, is_on_trust: !is_due })
         }
     }
@@ -212,15 +223,15 @@ impl Account {
         pass: impl FnOnce() -> T,
     ) -> (T, Result<(), Reason>) {
         let (passed, outcome) = set_up.around(comm, pass);
-        let mut waiting = self.waiting.lock();
-        waiting.is_voting = false;
+        let waiting = &self.waiting;
+        waiting.is_voting.store(false, Relaxed);
         let verdict = match outcome {
             Outcome::Distrusted => {
-                waiting.was_distrusted = true;
+                waiting.was_distrusted.store(true, Relaxed);
                 Err(Reason::TooFewCalls)
             }
             Outcome::Postponed => {
-                waiting.not_before = 2 * waiting.calls;
+                waiting.not_before.store(2 * set_up.calls, Relaxed);
                 Err(Reason::Duplicating)
             }
             Outcome::Final(verdict) => self.verdict.get_or_init(|| verdict).map(drop),

@@ -37,6 +37,7 @@ pub fn finalizing<T>(finalize: impl FnOnce() -> T) -> T {
     finalize()
 }
 
+#[inline]
 pub(super) fn is_finalizing() -> bool {
     IS_FINALIZING.load(Ordering::Relaxed)
 }

@@ -20,7 +20,7 @@ pub use crate::schedule::choice::{Collective, beats_mpi};
 pub use account::{Account, Decision};
 pub use lifecycle::{duplicating, finalizing, freeing, is_available};
 pub use reason::Reason;
-pub use set_up::note_bypassed;
+pub use set_up::{SetUp, note_bypassed};
 
 macro_rules! names {
     ($($name:literal),*) => {
@@ -43,6 +43,7 @@ static NAMES: [[&str; 3]; 10] = names!(
 );
 
 impl Collective {
+    #[inline(always)]
     pub fn name(self) -> &'static str {
         NAMES[self as usize][0]
     }
@@ -51,6 +52,7 @@ impl Collective {
         NAMES[self as usize][if is_taken { 1 } else { 2 }]
     }
 
+    #[inline(always)]
     fn is_among_neighbors(self) -> bool {
         matches!(self, Self::NeighborAlltoall | Self::NeighborAlltoallv)
     }

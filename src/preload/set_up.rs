@@ -46,6 +46,13 @@ static JOB_MAY_USE_DEVICE_MEMORY: AtomicBool = AtomicBool::new(false);
 static JOB_HAS_VOTED: AtomicBool = AtomicBool::new(false);
 /// Learnt in the same way. A rank's count of calls is then no guide to when the others vote.
 static JOB_IS_BYPASSED: AtomicBool = AtomicBool::new(false);
+/// Learnt in the same way, from any communicator that has every rank. It spares the later votes.
+static JOB_HAS_LOST_TRUST: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+pub(super) fn job_has_lost_trust() -> bool {
+    JOB_HAS_LOST_TRUST.load(Relaxed)
+}
 
 /// `names` stands for the functions that another tool keeps from us in this process.
 pub fn note_bypassed(names: u64) {
@@ -62,12 +69,12 @@ pub(super) fn note_freed(was_wasted: bool) {
 pub(super) struct Agreement(u64);
 
 impl Agreement {
-    #[inline]
+    #[inline(always)]
     fn has(self, bits: u64) -> bool {
         self.0 & bits == bits
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn admits(self, call: Collective) -> std::result::Result<(), Reason> {
         if !self.has(HOST_MEMORY_ONLY) {
             Err(Reason::DeviceMemory)
@@ -109,16 +116,15 @@ impl SetUp {
         if JOB_IS_BYPASSED.load(Relaxed) {
             return (pass(), Outcome::Final(Err(Reason::Bypassed)));
         }
-        let environment = Environment::of_this_process();
         // All ranks' marks are equal if the ones and the zeros both survive the vote.
         let mark =
             BuildHasherDefault::<DefaultHasher>::new().hash_one((self, BYPASSED.load(Relaxed)));
-        let poll = ballot(comm, &environment)
+        let poll = ballot(comm, self.is_on_trust)
             .and_then(|ballot| comm.start_poll([ballot, mark, !mark], !JOB_HAS_VOTED.load(Relaxed)))
             .unwrap_or_else(|error| end_job(error));
         let passed = pass();
-        let patience = environment.positive("GRAPHCOMM_TEST_PATIENCE").ok().flatten();
-        let patience = patience.map_or(PATIENCE, |seconds| Duration::from_secs(seconds as u64));
+        let seconds = std::env::var("GRAPHCOMM_TEST_PATIENCE").ok().and_then(|it| it.parse().ok());
+        let patience = seconds.map_or(PATIENCE, Duration::from_secs);
         // Low ranks give up first, so that few print the message.
         let delay = Duration::from_millis(500) * (comm.rank().unwrap_or(0) + 1).ilog2();
         let outcome = match poll.finish(patience + delay).unwrap_or_else(|error| end_job(error)) {
@@ -144,6 +150,9 @@ impl SetUp {
     fn conclude(self, comm: &Comm, agreed: Agreement) -> Outcome {
         JOB_MAY_USE_DEVICE_MEMORY.fetch_or(!agreed.has(HOST_MEMORY_ONLY), Relaxed);
         JOB_HAS_VOTED.fetch_or(comm.is_world() && agreed.has(ONE_CALL_AT_A_TIME), Relaxed);
+        let has_every_rank = comm.size().ok() == Comm::world().and_then(Comm::size).ok();
+        let is_known_to_all = has_every_rank && agreed.has(ONE_CALL_AT_A_TIME);
+        JOB_HAS_LOST_TRUST.fetch_or(is_known_to_all && !agreed.has(HAS_TRUST), Relaxed);
         let refusal = if !agreed.has(HOST_MEMORY_ONLY) {
             Some(Reason::DeviceMemory)
         } else {
@@ -170,16 +179,23 @@ fn end_job(cause: impl std::fmt::Display) -> ! {
     abort_job()
 }
 
-fn ballot(comm: &Comm, environment: &Environment) -> Result<u64> {
+fn ballot(comm: &Comm, is_on_trust: bool) -> Result<u64> {
+    let has_trust = WASTED.load(Relaxed) < MOST_WASTED;
+    let is_serial = !Comm::allows_concurrent_calls()?;
+    // This ballot alone decides the vote, and the other facts take as long as a hundred calls.
+    if is_on_trust && !has_trust {
+        return Ok(!HAS_TRUST & if is_serial { u64::MAX } else { !ONE_CALL_AT_A_TIME });
+    }
+    let environment = Environment::of_this_process();
     let decides = comm.rank()? == 0;
     let is_set = |name| decides && environment.text(name).is_some_and(|value| value != "0");
     let facts = [
         (HOST_MEMORY_ONLY, !JOB_MAY_USE_DEVICE_MEMORY.load(Relaxed) && !may_use_device_memory()),
         (HAS_ROOM, SET_UP_NOW.load(Relaxed) < MOST_AT_ONCE),
-        (HAS_TRUST, WASTED.load(Relaxed) < MOST_WASTED),
+        (HAS_TRUST, has_trust),
         (NO_PROFILE, !is_set("GRAPHCOMM_PROFILE")),
         (NOT_DUPLICATING, !lifecycle::may_be_duplicating()),
-        (ONE_CALL_AT_A_TIME, !Comm::allows_concurrent_calls()?),
+        (ONE_CALL_AT_A_TIME, is_serial),
         (EDGES_ARE_DISTINCT, has_distinct_edges(comm)),
         (AVOIDS_LOSSES, !is_set("GRAPHCOMM_TEST_TAKE_ALL")),
     ];

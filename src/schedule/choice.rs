@@ -59,21 +59,19 @@ const CACHED_BYTES: usize = 256 << 10;
 
 /// Whether our call is faster than MPI's own, which the preloaded library otherwise makes. Without
 /// `bytes`, the answer is for calls of any size.
-#[inline]
+#[inline(always)]
 pub fn beats_mpi(layout: &Layout, call: Collective, bytes: Option<usize>) -> bool {
     // The gain comes from shared memory, and from sending a node's messages together.
     if !layout.is_all_shared && !layout.has_two_levels {
         return false;
     }
-    // On one node, checking and padding the blocks costs more than the rings gain.
-    if matches!(call, Collective::Allgatherv) && !layout.has_two_levels {
-        return false;
-    }
-    // Here Open MPI's single copy through the kernel beats a ring's two, if both ranks send.
-    let both_send = matches!(call, Collective::Allgather | Collective::Alltoall);
-    !(copies_once()
-        && both_send
-        && bytes.is_some_and(|bytes| (32 << 10..256 << 10).contains(&bytes)))
+    let block_bytes = match call {
+        Collective::Allgather => bytes,
+        Collective::Allgatherv => bytes.map(|total| total / layout.size),
+        _ => None,
+    };
+    // Here Open MPI's single copy through the kernel beats the two of a ring of shared memory.
+    !(copies_once() && block_bytes.is_some_and(|bytes| (32 << 10..4 << 20).contains(&bytes)))
 }
 
 #[inline(always)]
@@ -87,6 +85,17 @@ pub fn allgather(layout: &Layout, block_bytes: usize) -> Allgather {
         true if block_bytes < 2 * RING_BYTES => Allgather::TwoHops,
         _ => Allgather::Ring,
     }
+}
+
+/// Up to here, one round with a message for each rank is as quick as several rounds.
+pub const MOST_RANKS_DIRECT: usize = 8;
+
+/// Whether in an allgatherv each rank should send its block to each, which needs no padding.
+#[inline]
+pub fn sends_allgatherv_directly(layout: &Layout, longest: usize) -> bool {
+    layout.is_all_shared
+        && layout.size <= MOST_RANKS_DIRECT
+        && allgather(layout, longest) != Allgather::Ring
 }
 
 /// Whether an allgatherv should pad its blocks to the longest and run as an allgather. If not, it

@@ -65,10 +65,16 @@ impl Blocks {
     /// The blocks of `len` bytes are readable, and their places writable.
     #[inline(never)]
     unsafe fn copy(&self, from: *const u8, to: *mut u8, len: usize) {
-        // SAFETY: each block has its place.
-        (0..self.count)
-            .for_each(|it| unsafe { to.add(it * self.stride).copy_from(from.add(it * len), len) });
-        crate::memory::freeze(to);
+        for it in 0..self.count {
+            // SAFETY: each block has its place, which lies apart from it.
+            let (block, place) = unsafe {
+                (
+                    Bytes::from_raw(from.add(it * len), len),
+                    Bytes::from_raw_mut(to.add(it * self.stride), len),
+                )
+            };
+            place.copy_from_own(block);
+        }
     }
 }
 
@@ -120,6 +126,7 @@ impl Builder {
         if from == to {
             return;
         }
+        assert!(from.region != to.region || from.start.abs_diff(to.start) >= to.len);
         let (from, to) = (self.reads(from), self.writes(to));
         // Blocks that are dealt out at a regular distance take one step together.
         if let Some(Step::Compute(last)) = self.schedule.steps.last_mut()

@@ -86,7 +86,7 @@ impl<'a> Buffers<'a> for Slots<'a> {
         // SAFETY: as in `room`.
         let (block, room) = (self.send.bytes(from), unsafe { self.receive.room(to) });
         if block.len() <= room.len() {
-            room[..block.len()].copy_from(block);
+            room[..block.len()].copy_from_own(block);
         }
         require_length(self.rank, block.len(), room.len())
     }

@@ -26,7 +26,7 @@ struct Broadcast<'a> {
 }
 
 impl Broadcast<'_> {
-    #[inline]
+    #[inline(always)]
     fn share(&self, on: Ready, bytes: &mut [u8]) -> Result<()> {
         let (data, len) = (bytes.as_mut_ptr().cast(), bytes.len() as c_int);
         // SAFETY: the bytes are ours, and fewer than 2 GiB.
@@ -48,12 +48,12 @@ impl Broadcast<'_> {
 }
 
 impl Checked for Broadcast<'_> {
-    #[inline]
+    #[inline(always)]
     fn shape(&self) -> Shape {
         Shape::unknown(Collective::Bcast)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, on: Ready) -> Result<OrPass<()>> {
         let (room, is_root) = (self.elements.packed_len(), on.account.rank == self.root as usize);
         let mut first = [0; LENGTH_BYTES + MOST_BYTES_WITH_LENGTH];
@@ -102,18 +102,24 @@ unsafe fn broadcast(
 ) -> c_int {
     // SAFETY: the handles are null or valid, and the buffer is null or holds the elements.
     unsafe {
-        serve(next, Collective::Bcast, comm, |account| {
-            let (count, datatype) =
-                (pointers::count("count", count)?, Datatype::from_raw(datatype)?);
-            if takeable_bytes(count, &datatype) == Err(Reason::Empty) {
-                return Err(Reason::Empty);
-            }
-            usize::try_from(root)
-                .ok()
-                .filter(|&root| root < account.size)
-                .ok_or(Reason::Arguments)?;
-            Ok(Broadcast { buffer, elements: ElementsMut::new(buffer, count, datatype)?, root })
-        })
+        serve(
+            next,
+            Collective::Bcast,
+            comm,
+            #[inline(always)]
+            move |account| {
+                let (count, datatype) =
+                    (pointers::count("count", count)?, Datatype::from_raw(datatype)?);
+                if takeable_bytes(count, datatype.size) == Err(Reason::Empty) {
+                    return Err(Reason::Empty);
+                }
+                usize::try_from(root)
+                    .ok()
+                    .filter(|&root| root < account.size)
+                    .ok_or(Reason::Arguments)?;
+                Ok(Broadcast { buffer, elements: ElementsMut::new(buffer, count, datatype)?, root })
+            },
+        )
     }
 }
 
@@ -150,12 +156,12 @@ pub unsafe extern "C" fn graphcomm_detail_bcast_c(
 struct Barrier;
 
 impl Checked for Barrier {
-    #[inline]
+    #[inline(always)]
     fn shape(&self) -> Shape {
         Shape::of_all(Collective::Barrier, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, on: Ready) -> Result<OrPass<()>> {
         // SAFETY: the communicator is valid.
         succeeded(unsafe { graphcomm_barrier(on.comm.raw()) }).map(Ok)

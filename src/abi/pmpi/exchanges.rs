@@ -5,12 +5,13 @@
 use std::ffi::{c_int, c_void};
 
 use super::graphcomm_detail_next;
-use super::serve::{Checked, Next, OrPass, Ready, serve};
+use super::serve::{Checked, Next, OrPass, Ready, serve_usual, tolerate_short};
 use super::sides::{Counts, Described, Side, Staged, takeable_bytes};
+use super::usual::UsualExchange;
 use crate::abi::boundary::Call;
 use crate::abi::sides::BlockArguments;
 use crate::abi::{exchanges, neighbors};
-use crate::error::{Class, Result};
+use crate::error::Result;
 use crate::mpi::{
     Comm, IS_OPEN_MPI, MPI_Comm, MPI_Datatype, Peers, Placement, Tolerance, is_in_place,
 };
@@ -43,7 +44,7 @@ impl<'a> Exchange<'a> {
         };
         let shape = match receive.placement {
             Placement::Uniform(count) => {
-                Shape::of_all(call, takeable_bytes(count, &receive.datatype)?)
+                Shape::of_all(call, takeable_bytes(count, receive.datatype.size)?)
             }
             _ => Shape::unknown(call),
         };
@@ -110,7 +111,7 @@ impl<'a> Exchange<'a> {
                 }
             }
         };
-        outcome.or_else(|error| if error.class() == Class::Short { Ok(()) } else { Err(error) })
+        tolerate_short(outcome)
     }
 }
 
@@ -159,7 +160,16 @@ unsafe fn among_all(
     comm: MPI_Comm,
 ) -> c_int {
     // SAFETY: `next` is the loader's record of this call, whose arguments these are.
-    unsafe { serve(next, call, comm, |account| Exchange::among_all(call, send, receive, account)) }
+    unsafe {
+        serve_usual(
+            next,
+            call,
+            comm,
+            #[inline(always)]
+            move |account| UsualExchange::among_all(call, send, receive, account),
+            move |account| Exchange::among_all(call, send, receive, account),
+        )
+    }
 }
 
 /// # Safety
@@ -175,7 +185,15 @@ unsafe fn among_neighbors(
     // SAFETY: `next` is the loader's record of this call, and the handle is null or valid.
     unsafe {
         let Ok(own) = Comm::from_raw(comm) else { return Next::new(next).pass() };
-        serve(next, call, comm, |_| Exchange::among_neighbors(call, send, receive, &own))
+        let own = &own;
+        serve_usual(
+            next,
+            call,
+            comm,
+            #[inline(always)]
+            move |_| UsualExchange::among_neighbors(call, send, receive, own),
+            move |_| Exchange::among_neighbors(call, send, receive, own),
+        )
     }
 }
 

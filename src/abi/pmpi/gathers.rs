@@ -6,9 +6,9 @@
 use std::ffi::{c_int, c_void};
 
 use super::graphcomm_detail_next;
-use super::serve::{Checked, OrPass, Ready, serve, succeeded};
+use super::serve::{Checked, OrPass, Ready, serve_usual, succeeded};
 use super::sides::{Counts, Described, Side, Staged, deliver, takeable_bytes};
-use crate::abi::boundary::Call;
+use super::usual::UsualGather;
 use crate::abi::collectives::chosen::graphcomm_allgather;
 use crate::collectives::allgatherv;
 use crate::error::Result;
@@ -40,11 +40,15 @@ impl Gather<'_> {
             (Side::new(receive, Peers::All(account.size))?, own.transpose()?)
         };
         let shape = match all.placement {
-            Placement::Uniform(count) => Shape::of_all(call, takeable_bytes(count, &all.datatype)?),
+            Placement::Uniform(count) => {
+                Shape::of_all(call, takeable_bytes(count, all.datatype.size)?)
+            }
             _ => {
                 let counts = (0..account.size).map(|rank| all.count(rank));
-                let bytes =
-                    takeable_bytes(counts.clone().fold(0, usize::saturating_add), &all.datatype)?;
+                let bytes = takeable_bytes(
+                    counts.clone().fold(0, usize::saturating_add),
+                    all.datatype.size,
+                )?;
                 Shape { synchronises: counts.min() != Some(0), ..Shape::of_all(call, bytes) }
             }
         };
@@ -86,9 +90,8 @@ impl Checked for Gather<'_> {
             let mut blocks = unsafe {
                 BlocksMut::new(Blocks::new(all.base, all.placement, &all.datatype, all.peers)?)
             };
-            let agreed = [("bytes", self.shape.bytes.unwrap_or(0) as i64)];
-            let context = Call { name: self.shape.call.name() }.context(on.comm, &agreed)?;
-            return allgatherv(context, own.map(|own| own.block(0)).transpose()?, &mut blocks)
+            on.enter(self.shape.call, &[("bytes", self.shape.bytes.unwrap_or(0) as i64)])?;
+            return allgatherv(on.context, own.map(|own| own.block(0)).transpose()?, &mut blocks)
                 .map(Ok);
         };
         let (recvbuf, recvtype, comm) = (all.base.cast_mut(), all.datatype.raw(), on.comm.raw());
@@ -122,7 +125,16 @@ unsafe fn gather(
     comm: MPI_Comm,
 ) -> c_int {
     // SAFETY: `next` is the loader's record of this call, whose arguments these are.
-    unsafe { serve(next, call, comm, |account| Gather::check(call, send, receive, account)) }
+    unsafe {
+        serve_usual(
+            next,
+            call,
+            comm,
+            #[inline(always)]
+            move |account| UsualGather::of(call, send, receive, account),
+            move |account| Gather::check(call, send, receive, account),
+        )
+    }
 }
 
 /// # Safety

@@ -10,6 +10,7 @@ mod gathers;
 mod reductions;
 mod serve;
 mod sides;
+mod usual;
 mod watched;
 
 use std::ffi::c_int;

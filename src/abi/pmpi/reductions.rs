@@ -1,5 +1,6 @@
 //! `MPI_Allreduce` and `MPI_Reduce`.
 
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 
 use super::graphcomm_detail_next;
@@ -26,35 +27,73 @@ struct Arguments {
     root: Option<c_int>,
 }
 
-struct Reducing<'a> {
+struct Reducing {
     arguments: Arguments,
     shape: Shape,
-    own: Elements<'a>,
-    /// A copy of `own`, which MPI's call has overwritten.
+    /// A copy of this rank's operand, which MPI's call has overwritten.
     kept: Option<Loan>,
 }
 
+/// How an operation on a datatype rounds, and the size of that datatype.
+type Found = (Rounding, usize);
+
+thread_local! {
+    /// Of the last predefined datatype and operation, whose meaning never changes.
+    static LAST_OPERATION: Cell<Option<((MPI_Datatype, MPI_Op), Found)>> = const { Cell::new(None) };
+}
+
 impl Arguments {
-    #[inline]
+    #[inline(always)]
     fn call(&self) -> Collective {
         if self.root.is_some() { Collective::Reduce } else { Collective::Allreduce }
     }
 
     /// # Safety
-    /// The arguments are as MPI requires, except that anything may be null.
-    #[inline(always)]
-    unsafe fn check<'a>(self, account: &Account) -> OrPass<Reducing<'a>> {
-        let Self { sendbuf, recvbuf, root, .. } = self;
-        // SAFETY: the handles are null or valid.
+    /// The handles are null or valid.
+    #[inline(never)]
+    unsafe fn look_up(self) -> OrPass<Found> {
+        // SAFETY: the same terms.
         let (datatype, op) =
             unsafe { (Datatype::from_raw(self.datatype)?, Op::from_raw(self.op)?) };
-        let count = pointers::count("count", self.count)?;
-        let bytes = takeable_bytes(count, &datatype)?;
         // A program's own operation may need its operands cut as MPI cuts them.
-        let builtin = op
-            .builtin
-            .filter(|_| Reduction::new(op, &datatype).is_ok())
-            .ok_or(Reason::Operation)?;
+        let builtin = op.builtin.filter(|_| Reduction::new(op, &datatype).is_ok());
+        let rounding = match builtin.ok_or(Reason::Operation)? {
+            _ if is_reproducible(op, &datatype)? => Rounding::None,
+            Builtin::Sum => Rounding::OfSum,
+            _ => Rounding::OfOther,
+        };
+        if Datatype::predefined(self.datatype).is_some() {
+            LAST_OPERATION.set(Some(((self.datatype, self.op), (rounding, datatype.size))));
+        }
+        Ok((rounding, datatype.size))
+    }
+
+    /// This rank's operand, if the buffers that it uses are right.
+    ///
+    /// # Safety
+    /// As for [`Self::check`], and the count is not negative.
+    #[inline(never)]
+    unsafe fn operand<'a>(self, gets_result: bool) -> Result<Elements<'a>> {
+        // SAFETY: the datatype is null or valid.
+        let datatype = unsafe { Datatype::from_raw(self.datatype) }?;
+        // SAFETY: each buffer that this rank uses is null or holds the elements.
+        let elements = |buffer| unsafe { Elements::new(buffer, self.count as usize, datatype) };
+        let results = gets_result.then(|| elements(self.recvbuf.cast_const())).transpose()?;
+        results.filter(|_| is_in_place(self.sendbuf)).map_or_else(|| elements(self.sendbuf), Ok)
+    }
+
+    /// # Safety
+    /// The arguments are as MPI requires, except that anything may be null.
+    #[inline(always)]
+    unsafe fn check(self, account: &Account) -> OrPass<Reducing> {
+        let Self { sendbuf, recvbuf, root, .. } = self;
+        let (rounding, size) = match LAST_OPERATION.get() {
+            Some((handles, found)) if handles == (self.datatype, self.op) => found,
+            // SAFETY: the handles are null or valid.
+            _ => unsafe { self.look_up() }?,
+        };
+        let count = pointers::count("count", self.count)?;
+        let bytes = takeable_bytes(count, size)?;
         let gets_result = root.is_none_or(|root| root as usize == account.rank);
         if root.is_some_and(|root| root as usize >= account.size) {
             return Err(Reason::Arguments);
@@ -68,18 +107,15 @@ impl Arguments {
                 return Err(Reason::Arguments);
             }
         }
-        // SAFETY: each buffer that this rank uses is null or holds the elements.
-        let elements = |buffer| unsafe { Elements::new(buffer, count, datatype) };
-        let results = gets_result.then(|| elements(recvbuf.cast_const())).transpose()?;
-        let own = results.filter(|_| is_in_place(sendbuf)).map_or_else(|| elements(sendbuf), Ok)?;
-        let rounding = match builtin {
-            _ if is_reproducible(op, &datatype)? => Rounding::None,
-            Builtin::Sum => Rounding::OfSum,
-            _ => Rounding::OfOther,
-        };
+        let is_ordinary = |buffer: *const c_void| !buffer.is_null() && !is_in_place(buffer);
+        let has_operand = is_ordinary(sendbuf) || (gets_result && is_in_place(sendbuf));
+        if !has_operand || (gets_result && !is_ordinary(recvbuf)) {
+            // SAFETY: the same terms.
+            unsafe { self.operand(gets_result) }?;
+        }
         let shape =
             Shape { call: self.call(), bytes: Some(bytes), synchronises: root.is_none(), rounding };
-        Ok(Reducing { arguments: self, shape, own, kept: None })
+        Ok(Reducing { arguments: self, shape, kept: None })
     }
 
     /// # Safety
@@ -87,26 +123,35 @@ impl Arguments {
     #[inline(always)]
     unsafe fn serve(self, next: *const graphcomm_detail_next, comm: MPI_Comm) -> c_int {
         // SAFETY: `next` is the loader's record of this call, whose arguments these are.
-        unsafe { serve(next, self.call(), comm, |account| self.check(account)) }
+        unsafe {
+            serve(
+                next,
+                self.call(),
+                comm,
+                #[inline(always)]
+                move |account| self.check(account),
+            )
+        }
     }
 }
 
-impl Checked for Reducing<'_> {
-    #[inline]
+impl Checked for Reducing {
+    #[inline(always)]
     fn shape(&self) -> Shape {
         self.shape
     }
 
     fn keep_input(&mut self) -> Result<bool> {
-        let Some(own) = self.own.as_bytes().filter(|_| self.shape.rounding != Rounding::None)
-        else {
+        // SAFETY: the arguments were checked. Only an allreduce brings a set-up.
+        let own = unsafe { self.arguments.operand(true) }?;
+        let Some(own) = own.as_bytes().filter(|_| self.shape.rounding != Rounding::None) else {
             return Ok(false);
         };
         own.copy_to(self.kept.insert(Loan::new(own.len())?));
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, on: Ready) -> Result<OrPass<()>> {
         let Arguments { sendbuf, recvbuf, count, datatype, op, root } = self.arguments;
         let sendbuf = self.kept.as_ref().map_or(sendbuf, |kept| kept.as_ptr().cast());

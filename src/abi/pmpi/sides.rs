@@ -13,10 +13,11 @@ use crate::mpi::{
 };
 use crate::preload::Reason;
 
-/// The bytes of so many elements, if a call of that size can be taken. The count then fits an `int`.
+/// The bytes of so many elements of this size, if such a call can be taken. The count then fits an
+/// `int`.
 #[inline]
-pub(super) fn takeable_bytes(count: usize, datatype: &Datatype) -> OrPass<usize> {
-    match count.saturating_mul(datatype.size) {
+pub(super) fn takeable_bytes(count: usize, size: usize) -> OrPass<usize> {
+    match count.saturating_mul(size) {
         0 => Err(Reason::Empty),
         // One element could be more than `MPI_Pack` takes.
         bytes if bytes > c_int::MAX as usize => Err(Reason::TooLong),
@@ -51,6 +52,26 @@ pub(super) enum Counts {
 }
 
 impl Counts {
+    /// # Safety
+    /// Each array is null, or has `slots` entries for `'a`.
+    #[inline(always)]
+    pub unsafe fn placement<'a>(self, slots: usize) -> Result<Placement<'a>> {
+        // SAFETY: the same terms.
+        unsafe {
+            match self {
+                Self::Uniform(each) => Ok(Placement::Uniform(count("count", each)?)),
+                Self::Varied(counts, places) => {
+                    varied(("counts", counts), ("displs", places), slots)
+                }
+                Self::Large(counts, places) => {
+                    let counts = array("counts", counts, slots)?;
+                    ensure!(counts.iter().all(|&count| count >= 0), Count, "a count is negative");
+                    Ok(Placement::Large { counts, displacements: array("displs", places, slots)? })
+                }
+            }
+        }
+    }
+
     /// The same number, or the same array.
     pub fn is_same_as(self, other: Self) -> bool {
         match (self, other) {
@@ -84,19 +105,7 @@ impl<'a> Side<'a> {
     ) -> Result<Self> {
         let slots = peers.count();
         // SAFETY: each array is null or has an entry for each slot.
-        let placement = unsafe {
-            match counts {
-                Counts::Uniform(each) => Placement::Uniform(count("count", each)?),
-                Counts::Varied(counts, places) => {
-                    varied(("counts", counts), ("displs", places), slots)?
-                }
-                Counts::Large(counts, places) => {
-                    let counts = array("counts", counts, slots)?;
-                    ensure!(counts.iter().all(|&count| count >= 0), Count, "a count is negative");
-                    Placement::Large { counts, displacements: array("displs", places, slots)? }
-                }
-            }
-        };
+        let placement = unsafe { counts.placement(slots) }?;
         // SAFETY: the handles are null or valid.
         let datatype = match unsafe { Datatype::from_raw(datatype) } {
             // MPICH lets a side that has no elements go without a datatype.
