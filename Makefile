@@ -7,10 +7,10 @@ make test-long                  the slow and large tests, and those of the packa
 make bench [FAMILY=halo]        build and run the benchmarks
 make bench-hosts [LAYOUT=2x1]   the benchmarks on test hosts over real TCP, as root
 make simulate [TESTS=dense.256] the benchmarks on a simulated cluster
-make package                    a .tar.gz and a .deb for each MPI, and the sources, in build/packages
+make package                    a .tar.gz and a .deb for each MPI, the wheel and the sources, in build/packages
 make check FAMILY=halo          lint and test one folder of c_tests, on one MPI
 make lint                       only the linters
-make format                     apply rustfmt and clang-format
+make format                     apply rustfmt, clang-format and ruff
 make clean
 
 Settings: MPI=openmpi|mpich|simgrid|/path/to/mpicc  BUILD_TYPE=Release|Debug  TESTS=regex  SANITIZE=ON
@@ -31,6 +31,7 @@ SANITIZE := OFF
 LONG := OFF
 NP := 2
 JOBS := $(shell nproc)
+PYTHON := python3
 SHARED := $(abspath $(wildcard ../shared))
 
 export PATH := $(PATH):$(HOME)/.cargo/bin
@@ -41,6 +42,7 @@ override ADAPTERS := OFF
 endif
 OUT := $(CURDIR)/build/$(subst /,_,$(MPI))-$(BUILD_TYPE)
 PACKAGES := $(CURDIR)/build/packages
+VENV := $(CURDIR)/build/venv
 SUITE := $(OUT)/c_tests$(if $(filter ON,$(SANITIZE)),-sanitized)
 C_FILES = $(shell find $(1) -regextype egrep -regex '.*\.(c|h|cpp|hpp)' -not -path '*/generated/*')
 C_FOLDERS := $(wildcard adapters apps bench c_tests cmake examples include src)
@@ -49,11 +51,11 @@ mpi_packages = $(if $(filter openmpi,$(1)),libopenmpi-dev openmpi-bin) \
   $(if $(filter mpich,$(1)),libmpich-dev mpich)
 BUILD_PACKAGES := cmake g++ libclang-dev pkg-config
 ADAPTER_PACKAGES := gfortran default-jdk-headless libpetsc-real-dev libptscotch-dev
-TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev zlib1g-dev clang libomp-dev git
+TEST_PACKAGES := $(ADAPTER_PACKAGES) libboost-graph-dev zlib1g-dev clang libomp-dev git python3-venv
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 LONG_PACKAGES := iproute2 libpetsc64-real-dev lintian valgrind
 SIMULATOR_PACKAGES := libsimgrid-dev
-PACKAGE_PACKAGES := dpkg-dev file git patchelf
+PACKAGE_PACKAGES := dpkg-dev file git patchelf python3-venv
 require = $(if $(filter no,$(INSTALL_PACKAGES)),,tools/require-packages.sh $(BUILD_PACKAGES) $(1))
 
 # Each step runs its own jobs in parallel.
@@ -63,16 +65,21 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE := cmake --no-warn-unused-cli -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_TARGET_MESSAGES=OFF
 CONFIGURE_ON_INSTALL := $(CONFIGURE) --log-level=NOTICE -DCMAKE_PREFIX_PATH="$(OUT)/prefix" \
-  -DGRAPHCOMM_SHARED_DIR="$(SHARED)" -DGRAPHCOMM_LONG_TESTS=$(LONG) -DGRAPHCOMM_WERROR=ON
+  -DGRAPHCOMM_SHARED_DIR="$(SHARED)" -DGRAPHCOMM_LONG_TESTS=$(LONG) -DGRAPHCOMM_WERROR=ON \
+  -DGRAPHCOMM_PYTHON="$(VENV)/bin/python" -DGRAPHCOMM_PYTHON_PATH="$(OUT)/python/site"
 BUILD := MAKEFLAGS=-s cmake --build
 CTEST := ctest --no-tests=error $(if $(TESTS),-R '$(TESTS)')
 RUN_TESTS := $(CTEST) --output-on-failure --parallel $(JOBS) $(if $(filter ON,$(LONG)),-L '^long$$')
 CARGO := env -u MAKEFLAGS -u MFLAGS MPICC=$(MPICC) CARGO_TARGET_DIR="$(OUT)/../cargo-$(notdir $(MPI))" cargo
+# Has pip make the package from the libraries in these build directories, with no run of cargo.
+pip = "$(VENV)/bin/pip" $(1) --quiet --disable-pip-version-check --no-deps --no-build-isolation \
+  --config-settings "cmake.define.GRAPHCOMM_BUILDS=$(subst $() ,;,$(2))" .
 for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
 
 .PHONY: help demo test test-long bench bench-hosts package check lint format clean library suite-build suite \
   apps-build apps-test bench-build bench-run lint-style lint-rust lint-c rust-test \
-  binary-packages abi-baseline simulate simulated-suite simulated-bench
+  binary-packages abi-baseline simulate simulated-suite simulated-bench \
+  python-install python-test wheel lint-python
 
 help:
 	$(info $(HELP)):
@@ -87,20 +94,20 @@ test: export CARGO_PROFILE_RELEASE_CODEGEN_UNITS := 16
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
 	$(MAKE) rust-test
-	$(call for_each_mpi,suite apps-test bench-build)
+	$(call for_each_mpi,suite apps-test python-test bench-build)
 	$(MAKE) simulated-suite MPI=simgrid
 	echo "Every test passed."
-	$(MAKE) lint-style lint-rust lint-c
+	$(MAKE) lint-style lint-python lint-rust lint-c
 	echo "Every check passed."
 
 test-long: package
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LONG_PACKAGES) $(SIMULATOR_PACKAGES))
-	$(call for_each_mpi,suite LONG=ON)
+	$(call for_each_mpi,suite python-test LONG=ON)
 	$(MAKE) simulated-suite MPI=simgrid LONG=ON
 
 bench:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) valgrind)
-	$(call for_each_mpi,bench-build bench-run)
+	$(call for_each_mpi,python-install bench-build bench-run)
 
 bench-hosts:
 	$(call require,$(call mpi_packages,openmpi) iproute2)
@@ -115,6 +122,7 @@ package:
 	$(call require,$(call mpi_packages,$(MPIS)) $(ADAPTER_PACKAGES) $(PACKAGE_PACKAGES))
 	rm -rf "$(PACKAGES)"
 	$(call for_each_mpi,binary-packages)
+	$(MAKE) wheel
 	packaging/source-package.sh "$(PACKAGES)"
 	ls -d "$(PACKAGES)"/*
 
@@ -124,14 +132,15 @@ abi-baseline:
 
 lint:
 	$(call require,$(call mpi_packages,$(MPI)) $(TEST_PACKAGES) $(LINT_PACKAGES))
-	$(MAKE) lint-style lint-rust suite-build apps-build bench-build lint-c
+	$(MAKE) lint-style lint-python lint-rust suite-build apps-build bench-build lint-c
 
 check: suite
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,c_tests/$(FAMILY))
 	tools/tidy.sh "$(SUITE)"
 
-format:
+format: $(VENV)/ready
+	"$(VENV)/bin/ruff" format --quiet
 	cargo fmt --all
 	clang-format -i $(call C_FILES,$(C_FOLDERS))
 
@@ -163,6 +172,24 @@ apps-build: library
 apps-test: apps-build
 	cd "$(OUT)/apps" && $(RUN_TESTS)
 
+$(VENV)/ready: adapters/python/tests/requirements.txt
+	$(PYTHON) -m venv --clear "$(VENV)"
+	"$(VENV)/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement $<
+	touch "$@"
+
+python-install: library $(VENV)/ready
+	rm -rf "$(OUT)/python/site"
+	$(call pip,install --target "$(OUT)/python/site",$(OUT)/library)
+
+python-test: python-install
+	$(CONFIGURE_ON_INSTALL) -S adapters/python/tests -B "$(OUT)/python/tests" \
+	  -DGRAPHCOMM_PACKAGE_DIR="$(PACKAGES)"
+	$(BUILD) "$(OUT)/python/tests" --parallel $(JOBS)
+	cd "$(OUT)/python/tests" && $(RUN_TESTS)
+
+wheel: $(VENV)/ready
+	$(call pip,wheel --wheel-dir "$(PACKAGES)",$(patsubst %,$(CURDIR)/build/%-$(BUILD_TYPE)/library,$(subst /,_,$(MPIS))))
+
 bench-build: library
 	$(CONFIGURE_ON_INSTALL) -S bench -B "$(OUT)/bench" -DGRAPHCOMM_FAMILIES="$(FAMILY)" $(BENCH_OPTIONS)
 	$(BUILD) "$(OUT)/bench" --parallel $(JOBS)
@@ -188,6 +215,11 @@ lint-style:
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,$(C_FOLDERS))
 	shellcheck -x -P SCRIPTDIR .ci/run cluster/hosts cluster/simulate $(shell find packaging tools $(C_FOLDERS) -name '*.sh')
+
+lint-python: $(VENV)/ready
+	"$(VENV)/bin/ruff" format --quiet --diff
+	"$(VENV)/bin/ruff" check --quiet
+	"$(VENV)/bin/mypy"
 
 lint-rust:
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings

@@ -1,0 +1,16 @@
+"""NumPy and mpi4py are all that the package needs, and a missing extra is a clear error."""
+
+import sys
+
+sys.modules.update(dict.fromkeys(["pandas", "pyarrow", "scipy"]))
+
+from support import by_vertex, fails_everywhere, share  # noqa: E402
+
+import graphcomm as gc  # noqa: E402
+
+g = gc.Graph(share(["a", "b"]), share(["b", "c"]))
+assert by_vertex(g, g.bfs("a")) == {"a": 0, "b": 1, "c": 2}
+with fails_everywhere("pandas"):
+    g.to_pandas()
+with fails_everywhere("pyarrow"):
+    g.write("unwritten")
