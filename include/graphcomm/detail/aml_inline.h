@@ -22,7 +22,7 @@ GRAPHCOMM_DETAIL_INLINE void graphcomm_detail_aml_send(const void *data, int id,
       return;
   if (GRAPHCOMM_DETAIL_IS_SHORT(bytes) && data && bytes) {
     char copy[GRAPHCOMM_DETAIL_SHORT_BYTES];
-    __builtin_memcpy(copy, data, bytes);
+    graphcomm_detail_copy(copy, (const char *)data, bytes);
     graphcomm_aml_send(copy, id, size, to);
   } else {
     graphcomm_aml_send(data, id, size, to);

@@ -32,16 +32,17 @@ struct __attribute__((__packed__)) graphcomm_detail_half_word {
 GRAPHCOMM_DETAIL_INLINE void graphcomm_detail_copy(char *to, const char *from, size_t size) {
   size_t done = 0;
   if (GRAPHCOMM_DETAIL_IS_SHORT(size)) {
-    for (; done + 8 <= size; done += 8) {
+    for (; size % 8 == 0 && done + 8 <= size; done += 8) {
       unsigned long long bits;
       __builtin_memcpy(&bits, from + done, 8);
       ((struct graphcomm_detail_word *)(to + done))->bits = bits;
     }
-    if (done + 4 <= size) {
+    for (; done + 4 <= size; done += 4) {
       unsigned bits;
       __builtin_memcpy(&bits, from + done, 4);
+      /* Keeps the loads apart: one that spanned two fields just written would stall. */
+      __asm__("" : "+r"(bits));
       ((struct graphcomm_detail_half_word *)(to + done))->bits = bits;
-      done += 4;
     }
   }
   if (done < size) __builtin_memcpy(to + done, from + done, size - done);

@@ -26,7 +26,7 @@ GRAPHCOMM_DETAIL_INLINE int graphcomm_stream_send(graphcomm_stream *stream, int 
   if (!GRAPHCOMM_DETAIL_IS_SHORT(size) || !record || !size)
     return graphcomm_stream_send_out_of_line(stream, to, record, size);
   char copy[GRAPHCOMM_DETAIL_SHORT_BYTES];
-  __builtin_memcpy(copy, record, size);
+  graphcomm_detail_copy(copy, (const char *)record, size);
   return graphcomm_stream_send_out_of_line(stream, to, copy, size);
 }
 
