@@ -80,10 +80,10 @@ static void broadcasts_have_the_roots_length(void) {
   if (rank < 2) verdict = class_of(PMPI_Bcast(two, rank + 1, MPI_INT, 0, pair));
   PMPI_Bcast(&verdict, 1, MPI_INT, 1, plain);
   MPI_Comm_free(&pair);
-  const int lengths[] = {1, 10, 11, 1000, 16384, 32768, MOST_INTS};
+  const int lengths[] = {1, 10, 11, 256, 1000, 16384, 32768, MOST_INTS};
   for (int stride = 1; stride <= 2; stride++)
-    for (int i = 0; i < 7; i++)
-      for (int j = 0; j < 7; j++) {
+    for (int i = 0; i < 8; i++)
+      for (int j = 0; j < 8; j++) {
         const int class = i == j ? MPI_SUCCESS : (i < j ? verdict : MPI_ERR_TRUNCATE);
         CHECK_EQ(broadcast(lengths[i], lengths[j], stride), rank == 0 ? MPI_SUCCESS : class);
       }

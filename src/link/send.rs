@@ -7,15 +7,15 @@ use super::links::{LinkId, Links, Way};
 use super::shared::{Copier, LEAST_BYTES_STREAMED, Label};
 use crate::error::Result;
 use crate::memory::{Buffer, Bytes, Pool};
-use crate::mpi::{Request, SendMode, Tag, copies_once};
+use crate::mpi::{IS_OPEN_MPI, Request, SendMode, Tag};
 
 /// Messages that may be packed aside and then copied to the ring: long, yet still in the cache.
 const STAGED_BYTES: RangeInclusive<usize> = LEAST_BYTES_STREAMED..=2 << 20;
 
-/// Open MPI copies a long message once, through the kernel. A ring's two copies can lose to that
-/// when both ranks are sending.
+/// MPI usually copies a long message once, through the kernel. A ring's two copies can lose to
+/// that when both ranks are sending.
 fn prefers_one_copy(len: usize) -> bool {
-    copies_once() && len >= 64 << 10
+    len >= if IS_OPEN_MPI { 64 << 10 } else { 128 << 10 }
 }
 
 /// Lets `fill` write a ring's room, by way of a buffer from the pool if the copier prefers that.

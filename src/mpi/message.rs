@@ -12,12 +12,6 @@ use crate::memory::Bytes;
 
 pub type Tag = c_int;
 
-/// Whether this MPI moves a long message within a node in one copy.
-#[inline]
-pub fn copies_once() -> bool {
-    shim::IS_OPEN_MPI
-}
-
 #[derive(Clone, Copy)]
 pub enum SendMode {
     Standard,

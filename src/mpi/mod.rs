@@ -47,7 +47,7 @@ pub use lifetime::{
     abort_job, after_last_call, is_closing, is_running, on_finalize, require_running,
 };
 pub use long_double::LongDouble;
-pub use message::{Probed, SendMode, Tag, copies_once};
+pub use message::{Probed, SendMode, Tag};
 pub use mpi_sys::{MPI_Comm, MPI_Datatype, MPI_Op, MPI_Request};
 pub use nonblocking::highest_tag;
 pub use operation::{Builtin, Op};

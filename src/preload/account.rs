@@ -24,6 +24,7 @@ static ACCOUNTS: Attribute<Account> = Attribute::new();
 pub struct Account {
     pub rank: usize,
     pub size: usize,
+    pub broadcasts: Lengths,
     verdict: OnceLock<Result<Agreement, Reason>>,
     credit: AtomicUsize,
     waiting: Waiting,
@@ -41,6 +42,23 @@ struct Waiting {
     not_before: AtomicUsize,
     was_distrusted: AtomicBool,
     is_voting: AtomicBool,
+}
+
+/// The last two lengths of some call, which every rank has learnt.
+#[derive(Default)]
+pub struct Lengths([AtomicUsize; 2]);
+
+impl Lengths {
+    #[inline(always)]
+    pub fn note(&self, len: usize) {
+        self.0[1].store(self.0[0].load(Relaxed), Relaxed);
+        self.0[0].store(len, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn repeated(&self) -> Option<usize> {
+        Some(self.0[0].load(Relaxed)).filter(|&last| last == self.0[1].load(Relaxed))
+    }
 }
 
 pub enum Decision<'c> {
@@ -93,6 +111,7 @@ impl Account {
         let account = Self {
             rank: comm.rank()?,
             size: comm.size()?,
+            broadcasts: Lengths::default(),
             verdict: OnceLock::new(),
             credit: AtomicUsize::new(0),
             waiting: Waiting::default(),

@@ -4,7 +4,7 @@
 //! choose alike whatever datatypes they use.
 
 use super::Layout;
-use crate::mpi::copies_once;
+use crate::mpi::IS_OPEN_MPI;
 
 /// MPI's calls that we have our own of.
 #[derive(Clone, Copy, Hash, PartialEq)]
@@ -71,7 +71,7 @@ pub fn beats_mpi(layout: &Layout, call: Collective, bytes: Option<usize>) -> boo
         _ => None,
     };
     // Here Open MPI's single copy through the kernel beats the two of a ring of shared memory.
-    !(copies_once() && block_bytes.is_some_and(|bytes| (32 << 10..4 << 20).contains(&bytes)))
+    !(IS_OPEN_MPI && block_bytes.is_some_and(|bytes| (32 << 10..4 << 20).contains(&bytes)))
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! `MPI_Bcast` and `MPI_Barrier`.
 //!
 //! MPI lets a broadcast's ranks give more room than the root sends, so only the root knows the
-//! length. It goes first, in a message of one size that also carries short data.
+//! length. It goes first, in a message whose size all ranks know, and which also carries short data.
 
 use std::ffi::{c_int, c_void};
 
@@ -17,7 +17,9 @@ use crate::preload::{Collective, Reason, Shape};
 
 const LENGTH_BYTES: usize = size_of::<u64>();
 /// With the length, this fits a slot of a ring.
-const MOST_BYTES_WITH_LENGTH: usize = 40;
+const BYTES_WITH_LENGTH: usize = 40;
+/// The first message has room for a length that keeps coming, up to where a second costs little.
+const MOST_BYTES_WITH_LENGTH: usize = 1 << 10;
 
 struct Broadcast<'a> {
     buffer: *mut c_void,
@@ -56,16 +58,19 @@ impl Checked for Broadcast<'_> {
     #[inline(always)]
     fn take(&mut self, on: Ready) -> Result<OrPass<()>> {
         let (room, is_root) = (self.elements.packed_len(), on.account.rank == self.root as usize);
+        let likely = on.account.broadcasts.repeated().filter(|&it| it <= MOST_BYTES_WITH_LENGTH);
         let mut first = [0; LENGTH_BYTES + MOST_BYTES_WITH_LENGTH];
+        let first = &mut first[..LENGTH_BYTES + likely.unwrap_or(0).max(BYTES_WITH_LENGTH)];
         if is_root {
             first[..LENGTH_BYTES].copy_from_slice(&(room as u64).to_ne_bytes());
             if let Some(data) = first[LENGTH_BYTES..].get_mut(..room) {
                 self.elements.as_elements().pack(&on.context.comm, data)?;
             }
         }
-        self.share(on, &mut first)?;
+        self.share(on, first)?;
         let (len, data) = first.split_first_chunk().expect("it begins with the length");
         let len = u64::from_ne_bytes(*len) as usize;
+        on.account.broadcasts.note(len);
         if let Some(data) = data.get(..len) {
             return if is_root { Ok(Ok(())) } else { self.deliver(on, data).map(Ok) };
         }
