@@ -24,14 +24,15 @@ endfunction()
 
 # graphcomm_adapter(DESCRIPTION <text>
 #                   PACKAGE <cargo package> [ENVIRONMENT <NAME=value>...] | SOURCES <file>... [STANDALONE]
-#                   [LINK <library file or linker flag>...] [PKG_CONFIG_REQUIRES <package>...])
+#                   [LINK <library file or linker flag>...]
+#                   [PKG_CONFIG_REQUIRES <package>...] [CFLAGS <flag for pkg-config>...])
 #
 # Makes libgraphcomm_<name>.so.1, GraphComm::<name> and graphcomm-<name>.pc. A package's cdylib must
 # be called graphcomm_<name>. The library is linked to graphcomm's, and finds it in its own folder.
 # Its build target is graphcomm_<name>. A STANDALONE one is linked to neither graphcomm nor MPI.
 function(graphcomm_adapter)
   cmake_parse_arguments(PARSE_ARGV 0 arg "STANDALONE" "DESCRIPTION;PACKAGE"
-    "ENVIRONMENT;SOURCES;LINK;PKG_CONFIG_REQUIRES")
+    "ENVIRONMENT;SOURCES;LINK;PKG_CONFIG_REQUIRES;CFLAGS")
   set(target graphcomm_${GRAPHCOMM_ADAPTER})
   set(soname lib${target}.so.${GRAPHCOMM_SOVERSION})
   set(core "${GRAPHCOMM_STAGE}/${GRAPHCOMM_SONAME}")
@@ -57,10 +58,10 @@ function(graphcomm_adapter)
 
   graphcomm_import_adapter(GLOBAL "${GRAPHCOMM_STAGE}" ${GRAPHCOMM_ADAPTER} ${soname})
   add_dependencies(GraphComm::${GRAPHCOMM_ADAPTER} ${target})
-  install(FILES "${GRAPHCOMM_STAGE}/${soname}" "${GRAPHCOMM_STAGE}/lib${target}.so" TYPE LIB)
+  install(PROGRAMS "${GRAPHCOMM_STAGE}/${soname}" "${GRAPHCOMM_STAGE}/lib${target}.so" TYPE LIB)
   graphcomm_pkg_config(graphcomm-${GRAPHCOMM_ADAPTER} DESCRIPTION "${arg_DESCRIPTION}"
     LIBS -Wl,--push-state,--no-as-needed,-l${target},--pop-state
-    REQUIRES graphcomm ${arg_PKG_CONFIG_REQUIRES})
+    CFLAGS ${arg_CFLAGS} REQUIRES graphcomm ${arg_PKG_CONFIG_REQUIRES})
 endfunction()
 
 # A project that fetches graphcomm pays only for the adapters that it asks for.

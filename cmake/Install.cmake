@@ -2,8 +2,9 @@
 
 include(CMakePackageConfigHelpers)
 
-set(libraries ${GRAPHCOMM_SONAME} ${GRAPHCOMM_MPI_GUARD}
-  libgraphcomm.so libgraphcomm.a libgraphcomm_forwarders.a)
+# Executable, or RPM's tools and ldd would not take it for a shared library.
+install(PROGRAMS "${GRAPHCOMM_STAGE}/${GRAPHCOMM_SONAME}" TYPE LIB)
+set(libraries ${GRAPHCOMM_MPI_GUARD} libgraphcomm.so libgraphcomm.a libgraphcomm_forwarders.a)
 list(TRANSFORM libraries PREPEND "${GRAPHCOMM_STAGE}/")
 install(FILES ${libraries} TYPE LIB)
 

@@ -5,6 +5,8 @@
 #include <graphcomm/graphcomm.h>
 #include <string.h>
 
+#include "handles.h"
+
 _Static_assert(_Generic((MPI_Fint)0, int : 1, default : 0),
                "Fortran's INTEGER arrays are passed on as they are");
 
@@ -34,14 +36,6 @@ static int *wanted_weights(MPI_Fint *weights) {
   return is_named && strcasestr(place.dli_sname, "mpi_f08_link_constants") ? NULL : weights;
 }
 
-// Open MPI's conversion aborts when MPI is not running, which graphcomm reports as an error.
-static MPI_Comm c_handle(const MPI_Fint *comm) {
-  int started, finished;
-  MPI_Initialized(&started);
-  MPI_Finalized(&finished);
-  return comm && started && !finished ? MPI_Comm_f2c(*comm) : MPI_COMM_NULL;
-}
-
 // mpi_f08 lets a caller leave `ierror` out. Only the error handler can tell that one of a failure.
 static void report(int code, MPI_Comm comm, MPI_Fint *ierror) {
   if (ierror)
@@ -53,7 +47,7 @@ static void report(int code, MPI_Comm comm, MPI_Fint *ierror) {
 // `weighted` is a LOGICAL.
 void ompi_dist_graph_neighbors_count_f(MPI_Fint *comm, MPI_Fint *indegree, MPI_Fint *outdegree,
                                        MPI_Fint *weighted, MPI_Fint *ierror) {
-  MPI_Comm handle = c_handle(comm);
+  MPI_Comm handle = c_comm(comm);
   report(graphcomm_dist_graph_neighbors_count(handle, indegree, outdegree, weighted), handle,
          ierror);
 }
@@ -61,7 +55,7 @@ void ompi_dist_graph_neighbors_count_f(MPI_Fint *comm, MPI_Fint *indegree, MPI_F
 void ompi_dist_graph_neighbors_f(MPI_Fint *comm, MPI_Fint *maxindegree, MPI_Fint *sources,
                                  MPI_Fint *sourceweights, MPI_Fint *maxoutdegree,
                                  MPI_Fint *destinations, MPI_Fint *destweights, MPI_Fint *ierror) {
-  MPI_Comm handle = c_handle(comm);
+  MPI_Comm handle = c_comm(comm);
   int code = MPI_ERR_ARG;
   if (maxindegree && maxoutdegree)
     code =

@@ -19,6 +19,6 @@ graphcomm_compile_settings(graphcomm_takeover)
 target_link_libraries(graphcomm_takeover PRIVATE GraphComm::graphcomm ${CMAKE_DL_LIBS})
 add_dependencies(graphcomm_takeover graphcomm_cargo)
 add_dependencies(graphcomm_pmpi graphcomm_takeover)
-install(FILES "$<TARGET_SONAME_FILE:graphcomm_takeover>" TYPE LIB)
+install(PROGRAMS "$<TARGET_SONAME_FILE:graphcomm_takeover>" TYPE LIB)
 target_compile_definitions(graphcomm_pmpi PRIVATE
   "TAKEOVER_SONAME=\"$<TARGET_SONAME_FILE_NAME:graphcomm_takeover>\"")

@@ -22,6 +22,15 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/tiny.el" "0 1\n2 3\n3 4\n4 2\n")
 graphcomm_test(halo PROGRAM example_halo RANKS 2 ARGS tiny.el
   PRINTS "highest PageRank: 0.29[0-9]* weak components: 2 $")
 
+graphcomm_test(cxx PROGRAM sh RANKS 1 ARGS -c "$0 tiny.el degrees.txt && cat degrees.txt"
+  $<TARGET_FILE:example_cxx> PRINTS "^0 0 1 1 2 1 3 1 4 1 $")
+if(TARGET example_fortran)
+  # Three steps spread 64 as 1, 6, 15, 20, 15, 6 and 1.
+  graphcomm_test(fortran PROGRAM example_fortran RANKS 3 PRINTS "^ 15.0  6.0  1.0  0.0 $")
+else()
+  graphcomm_skip(fortran "it needs the fortran adapter and mpi_f08")
+endif()
+
 graphcomm_program(examples_halo_serial SOURCES halo_serial.c
   "${examples}/halo/components.c" "${examples}/halo/load.c" "${examples}/halo/pagerank.c")
 target_include_directories(examples_halo_serial PRIVATE "${examples}/halo")

@@ -36,4 +36,8 @@ function(graphcomm_import_adapter scope libdir name soname)
     IMPORTED_LOCATION "${libdir}/${soname}" IMPORTED_SONAME ${soname}
     INTERFACE_LINK_OPTIONS "LINKER:--push-state,--no-as-needed,${libdir}/${soname},--pop-state"
     INTERFACE_LINK_LIBRARIES GraphComm::graphcomm)
+  if(name STREQUAL "fortran")
+    set_property(TARGET GraphComm::fortran PROPERTY
+      INTERFACE_INCLUDE_DIRECTORIES "${libdir}/graphcomm/fortran")
+  endif()
 endfunction()

@@ -10,11 +10,12 @@ symbol_facts() {
   local library table
   for library in "$libdir"/libgraphcomm*.so.[0-9]* "$libdir/libgraphcomm_forwarders.a"; do
     # Only libgraphcomm_pmpi uses that library, and only that library the detail functions.
+    # The symbols of Fortran modules are one compiler's.
     [[ $library != *_takeover.so* ]] || continue
     table=--dynamic
     [[ $library != *.a ]] || table=--extern-only
     nm --portability --defined-only $table "$library" |
-      awk -v file="${library##*/}" 'NF > 1 && !/^graphcomm_detail_/ { print file ": symbol " $1 }' |
+      awk -v file="${library##*/}" 'NF > 1 && !/^graphcomm_detail_|_MOD_|_mp_/ { print file ": symbol " $1 }' |
       sed -E "s/($takes_communicator).*/\1/"
   done
 }
@@ -23,6 +24,7 @@ symbol_facts() {
 describe() {
   local flags root=$prefix/include/graphcomm
   read -r -a flags < <(pkg-config --cflags graphcomm)
+  [ "$2" != graphcomm.hpp ] || flags+=(-std=c++17)
   "$DESCRIBE_HEADER" "$root/$3" "$root/$2" -x "$1" "${flags[@]}" |
     sed -e '/graphcomm_detail_/Id' -e 's/\bstruct //g' -e "s|^|$2 ($1): |"
 }

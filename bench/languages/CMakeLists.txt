@@ -1,0 +1,11 @@
+include(CheckLanguage)
+check_language(Fortran)
+if(NOT CMAKE_Fortran_COMPILER OR NOT TARGET GraphComm::fortran)
+  graphcomm_skip(halo "it needs the fortran adapter")
+  return()
+endif()
+enable_language(Fortran)
+
+graphcomm_program(languages_halo SOURCES halo.cpp update.f90 LINK GraphComm::fortran)
+target_compile_features(languages_halo PRIVATE cxx_std_17)
+graphcomm_benchmark(halo PROGRAM languages_halo)
