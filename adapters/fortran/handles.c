@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,10 +81,8 @@ int graphcomm_f_fail(int code, const char *cause, bool ends_job) {
   if (!*cause) cause = graphcomm_last_error();
   free(last_error);
   last_error = strdup(cause);
-  if (!ends_job) return code == MPI_SUCCESS ? MPI_ERR_ARG : code;
-  fprintf(stderr, "%s\n", cause);
-  if (is_running()) MPI_Abort(MPI_COMM_WORLD, 1);
-  exit(1);
+  if (ends_job) graphcomm_abort(cause);
+  return code == MPI_SUCCESS ? MPI_ERR_ARG : code;
 }
 
 // A collective call is told of a wrong shape through an argument that it refuses, so that every

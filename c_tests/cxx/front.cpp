@@ -206,8 +206,8 @@ struct Visit {
 
 void routes() {
   check_case("routes");
-  std::vector<Visit> visits;
-  for (int to = 0; to < ranks - 1; to++) visits.push_back({to, 0.5 + rank});
+  std::vector<Visit> visits(ranks - 1);
+  for (int to = 0; to < ranks - 1; to++) visits[to] = {to, 0.5 + rank};
   std::vector<int> from;
   const auto mine = graphcomm::route(
       MPI_COMM_WORLD, visits, [](const Visit &it) { return it.hops; }, &from);

@@ -83,7 +83,7 @@ check_every_file() {
 
 # The adapters work under their new sonames, as the installed suite shows.
 check_adapters() {
-  cmake -S /usr/share/graphcomm/c_tests -B suite -DGRAPHCOMM_FAMILIES='neighbors;two_sided' >/dev/null
+  cmake -S /usr/share/graphcomm/c_tests -B suite -DGRAPHCOMM_FAMILIES='fortran;neighbors;two_sided' >/dev/null
   cmake --build suite --parallel "$(nproc)" >/dev/null
   ctest --test-dir suite -R 'fortran|java|petsc_solve' --no-tests=error --output-on-failure
 }

@@ -6,6 +6,7 @@ need "$1" "$2" pkg-config
 install_moved
 
 if grep -r -I -l -F -e "$work/first" -e "$BUILD" "$prefix"; then fail "these name the old place"; fi
+if find "$libdir" -type f -name 'lib*.so.*' ! -perm 755 | grep .; then fail "these lack mode 755"; fi
 "$prefix/bin/graphcomm-analytics" --version | grep -q -F "$VERSION" || fail "the command does not run"
 build_outside_project c C "$1" -DCMAKE_PREFIX_PATH="$prefix" -DWANTED_VERSION="$VERSION"
 build_outside_project cxx CXX "$2" -DCMAKE_PREFIX_PATH="$prefix"

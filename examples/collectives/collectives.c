@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 static void require(int error) {
-  if (error == MPI_SUCCESS) return;
-  fprintf(stderr, "%s\n", graphcomm_last_error());
-  MPI_Abort(MPI_COMM_WORLD, 1);
+  if (error != MPI_SUCCESS) graphcomm_abort(graphcomm_last_error());
 }
 
 int main(int argc, char **argv) {

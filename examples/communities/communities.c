@@ -5,9 +5,7 @@
 #include <stdlib.h>
 
 static void check(int status) {
-  if (status == MPI_SUCCESS) return;
-  fprintf(stderr, "%s\n", graphcomm_last_error());
-  MPI_Abort(MPI_COMM_WORLD, 1);
+  if (status != MPI_SUCCESS) graphcomm_abort(graphcomm_last_error());
 }
 
 int main(int argc, char **argv) {

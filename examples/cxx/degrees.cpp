@@ -1,6 +1,5 @@
 // Counts the edges that end at each vertex of a graph file, and writes the counts to a second file.
 #include <graphcomm/graphcomm.hpp>
-#include <iostream>
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
@@ -13,8 +12,7 @@ int main(int argc, char **argv) {
     degree.reduce(std::plus<>{}); // adds each ghost's count to its owner's
     g.write(argv[2], degree);
   } catch (const std::exception &error) {
-    std::cerr << error.what() << '\n';
-    MPI_Abort(MPI_COMM_WORLD, 1);
+    graphcomm_abort(error.what());
   }
   return MPI_Finalize();
 }

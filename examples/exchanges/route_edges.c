@@ -18,10 +18,8 @@ int main(int argc, char **argv) {
   int64_t n;
   edge *owned;
   int *from;
-  if (graphcomm_route(MPI_COMM_WORLD, MPI_2INT, 2, to, mine, &n, &owned, &from) != MPI_SUCCESS) {
-    fprintf(stderr, "%s\n", graphcomm_last_error());
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
+  if (graphcomm_route(MPI_COMM_WORLD, MPI_2INT, 2, to, mine, &n, &owned, &from) != MPI_SUCCESS)
+    graphcomm_abort(graphcomm_last_error());
 
   if (rank == 0)
     for (int64_t i = 0; i < n; i++)

@@ -7,9 +7,7 @@
 
 // Ends the job unless the graphcomm call succeeded.
 static inline void require(int status) {
-  if (status == MPI_SUCCESS) return;
-  fprintf(stderr, "%s\n", graphcomm_last_error());
-  MPI_Abort(MPI_COMM_WORLD, 1);
+  if (status != MPI_SUCCESS) graphcomm_abort(graphcomm_last_error());
 }
 
 static inline void *allocate(size_t count, size_t size) {

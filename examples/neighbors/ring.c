@@ -3,9 +3,7 @@
 #include <stdio.h>
 
 static void require(int code) {
-  if (code == MPI_SUCCESS) return;
-  fprintf(stderr, "%s\n", graphcomm_last_error());
-  MPI_Abort(MPI_COMM_WORLD, 1);
+  if (code != MPI_SUCCESS) graphcomm_abort(graphcomm_last_error());
 }
 
 int main(int argc, char **argv) {

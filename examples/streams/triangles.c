@@ -28,10 +28,8 @@ int main(int argc, char **argv) {
 
   int64_t mine = 0, total;
   graphcomm_stream *stream;
-  if (graphcomm_stream_create(MPI_COMM_WORLD, sizeof(edge), look_up, &mine, &stream)) {
-    fprintf(stderr, "%s\n", graphcomm_last_error());
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
+  if (graphcomm_stream_create(MPI_COMM_WORLD, sizeof(edge), look_up, &mine, &stream))
+    graphcomm_abort(graphcomm_last_error());
   // For each two neighbours of a vertex, ask the first one's owner whether they are joined.
   for (int vertex = rank; vertex < VERTICES; vertex += size)
     for (int i = 0; i < DEGREE; i++)

@@ -1,12 +1,10 @@
 #include <graphcomm/graphcomm.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static void require(int holds, const char *cause) {
   if (holds) return;
-  fprintf(stderr, "paths: %s\n", cause ? cause : graphcomm_last_error());
-  MPI_Abort(MPI_COMM_WORLD, 1);
+  graphcomm_abort(cause ? cause : graphcomm_last_error());
   exit(1);
 }
 
@@ -22,12 +20,19 @@ int main(int argc, char **argv) {
   graphcomm_graph *g;
   require(!graphcomm_graph_load(MPI_COMM_WORLD, argv[1], GRAPHCOMM_GRAPH_WEIGHTS, &g), NULL);
 
+  // Asking for its owner fails on every rank if the source is no vertex.
+  char *end;
+  const uint64_t id = strtoull(argv[2], &end, 10);
+  require(end != argv[2] && *end == 0, "the source is not a number");
+  int owner;
+  require(!graphcomm_graph_owners(g, 1, &id, &owner), NULL);
+
   const int64_t n = g->n_owned, n_local = n + g->n_ghost;
   double *distance = array(n_local, sizeof *distance);
   int64_t *frontier = array(n, sizeof *frontier), *next = array(n, sizeof *next);
   int64_t *ghosts = array(g->n_ghost, sizeof *ghosts), *listed_in = array(n_local, sizeof(int64_t));
   for (int64_t v = 0; v < n_local; v++) distance[v] = INFINITY;
-  int64_t n_frontier = 0, source = graphcomm_graph_find(g, strtoull(argv[2], NULL, 10));
+  int64_t n_frontier = 0, source = graphcomm_graph_find(g, id);
   if (source >= 0 && source < n) distance[frontier[n_frontier++] = source] = 0;
 
   for (int64_t step = 1, total = 1; total > 0; step++) {

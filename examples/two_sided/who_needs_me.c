@@ -18,10 +18,8 @@ int main(int argc, char **argv) {
 
   int nfrom, *askers, *vertices;
   if (graphcomm_build_two_sided(MPI_COMM_WORLD, 1, MPI_INT, nto, owners, needed, &nfrom, &askers,
-                                &vertices) != MPI_SUCCESS) {
-    fprintf(stderr, "%s\n", graphcomm_last_error());
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
+                                &vertices) != MPI_SUCCESS)
+    graphcomm_abort(graphcomm_last_error());
 
   if (rank == 0) {
     printf("rank 0 serves:");

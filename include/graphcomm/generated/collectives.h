@@ -55,6 +55,12 @@ extern int mpib_coll_verbose;
 
 /**
  * `MPI_Allgather` on an intracommunicator. Collective.
+ *
+ * - Method: short blocks go by recursive doubling, and long ones round a ring. With two levels, a
+ *   short block crosses to each node once, and the ring enters each node once.
+ * - Messages: about log P for short blocks, or up to Q + N across nodes, and P - 1 for long ones.
+ * - Memory: a few buffers of up to 4 MiB, and 8 KiB for each message. Blocks of under 64 KiB need
+ *   a packed copy of the result if the datatype has gaps.
  */
 int graphcomm_allgather(const void *sendbuf,
                         int sendcount,
@@ -66,6 +72,9 @@ int graphcomm_allgather(const void *sendbuf,
 
 /**
  * `MPI_Allgatherv` on an intracommunicator. Collective.
+ *
+ * It runs as an allgather of blocks that are padded to the longest, with a packed copy of the
+ * result, or else round the ring.
  */
 int graphcomm_allgatherv(const void *sendbuf,
                          int sendcount,
@@ -78,17 +87,31 @@ int graphcomm_allgatherv(const void *sendbuf,
 
 /**
  * `MPI_Barrier` on an intracommunicator. Collective.
+ *
+ * It runs as a short allreduce.
  */
 int graphcomm_barrier(MPI_Comm comm);
 
 /**
  * `MPI_Bcast` on an intracommunicator. Collective.
+ *
+ * - Method: a binomial tree for short messages, a binary tree for longer ones, and a chain for the
+ *   longest. With two levels there is a tree of the nodes' leaders and one below each, and the
+ *   binomial trees are in base four. A long message moves in segments, one behind another.
+ * - Messages: for each segment, one along each edge of the tree, so at most about 2 log P at a
+ *   rank. With two levels, only N - 1 edges join different nodes.
+ * - Memory: a few buffers of up to 1 MiB. A rank that only sends never gets more than about 4 MiB
+ *   ahead of its peer.
  */
 int graphcomm_bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm);
 
 /**
  * `MPI_Reduce` on an intracommunicator. Collective. A built-in operation also takes a derived
  * datatype that is made of one predefined type.
+ *
+ * The trees and the costs are those of `graphcomm_bcast`, but an operation that does not commute
+ * takes one level, and a binomial tree in place of the binary one. `MPI_REPLACE`, or an operation
+ * that the datatype lacks, gives `MPI_ERR_OP`.
  */
 int graphcomm_reduce(const void *sendbuf,
                      void *recvbuf,
@@ -101,6 +124,13 @@ int graphcomm_reduce(const void *sendbuf,
 /**
  * `MPI_Allreduce` on an intracommunicator, with the same bits on every rank. Collective. The
  * operations are those of `graphcomm_reduce`.
+ *
+ * - Method: recursive doubling for a short value, and recursive halving and then doubling for a
+ *   long one. With two levels, a short value goes up to the node's leader, among the leaders and
+ *   down again, and the largest halves of a long one stay within a node.
+ * - Messages: at most about 2 log P. Of a long value, each rank sends about twice its length in
+ *   all.
+ * - Memory: a few buffers of up to 2 MiB.
  */
 int graphcomm_allreduce(const void *sendbuf,
                         void *recvbuf,
@@ -151,6 +181,8 @@ int graphcomm_mpib_builder_arguments(int count,
 /**
  * Makes the tree whose edge i leads from `parents[i]` to `children[i]`. Anything but a spanning
  * tree from `root` gives `MPI_ERR_TOPOLOGY`. Local; release it with `graphcomm_tree_free`.
+ *
+ * The tree copies the edges, in a few words for each rank.
  */
 int graphcomm_tree_create(int size,
                           int root,
@@ -169,6 +201,8 @@ int graphcomm_tree_create_shape(enum graphcomm_tree_shape shape,
 
 /**
  * Writes the size - 1 edges, depth first. The arrays have room for `maxedges`. Local.
+ *
+ * Too little room gives `MPI_ERR_TRUNCATE`.
  */
 int graphcomm_tree_edges(const struct graphcomm_tree *tree,
                          int maxedges,
@@ -193,6 +227,9 @@ int graphcomm_tree_bcast(const struct graphcomm_tree *tree,
 /**
  * `MPI_Reduce` to the tree's root. Collective, with the same tree on every rank. An operation
  * that does not commute applies in rank order, whatever the tree and `order`.
+ *
+ * With such an operation, a rank sends its parent one message for each run of consecutive ranks in
+ * its subtree.
  */
 int graphcomm_tree_reduce(const struct graphcomm_tree *tree,
                           enum MPIB_child_traverse_order order,

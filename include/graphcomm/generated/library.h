@@ -8,6 +8,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/**
+ * With `GRAPHCOMM_VERSION_MINOR` and `GRAPHCOMM_VERSION_PATCH`, the version of the headers.
+ */
 #define GRAPHCOMM_VERSION_MAJOR 0
 
 #define GRAPHCOMM_VERSION_MINOR 3
@@ -28,6 +31,16 @@ const char *graphcomm_version(void);
  * text, which lasts until the thread's next failure.
  */
 const char *graphcomm_last_error(void);
+
+/**
+ * Prints `message` as a line on stderr, and ends every rank of the job with status 1. It first waits
+ * for the launcher to read the line, which MPICH's may drop after a plain `MPI_Abort`. It also works
+ * when MPI is not running.
+ *
+ * # Safety
+ * `message` is null or a C string.
+ */
+void graphcomm_abort(const char *message);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -22,6 +22,20 @@ extern "C" {
  * Collective. MPI_Neighbor_alltoall as MPI 4.1 defines it: in a grid the block of slot s arrives
  * in slot s ^ 1, and in a graph the k-th copy of an edge meets the k-th copy. MPI_PROC_NULL slots
  * stay as they are. A rank that is sent another length than it expects gets MPI_ERR_TRUNCATE.
+ *
+ * The two sides may use different datatypes. With a predefined type that has no gaps, a repeated
+ * exchange allocates nothing.
+ *
+ * - Errors: no topology gives `MPI_ERR_TOPOLOGY`, and so does, on every rank, an edge that only
+ *   one of its two ranks lists. `MPI_IN_PLACE`, or the same memory on both sides, gives
+ *   `MPI_ERR_BUFFER`. After `MPI_ERR_TRUNCATE` the received blocks are undefined, nothing outside
+ *   them has been written, and the communicator still works.
+ * - Messages: one for each slot, even an empty one. Where a rank has many neighbours on other
+ *   nodes, short blocks travel together, down to about Q + N messages. The first exchange waits
+ *   for all ranks, as it checks the lists and chooses the routes in a small allreduce and up to
+ *   four sparse exchanges. Later ones wait only for neighbours.
+ * - Memory: 8 KiB for each source that is reached through MPI, and a copy of the blocks that
+ *   travel together. A datatype with gaps adds a packed copy of its side.
  */
 int graphcomm_neighbor_alltoall(const void *sendbuf,
                                 int sendcount,
@@ -101,6 +115,10 @@ int graphcomm_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int 
  *
  * A capacity below the degree gives MPI_ERR_TRUNCATE, and a failed call writes nothing. Weights
  * are written only if the graph has them and their array is not NULL or MPI_UNWEIGHTED.
+ *
+ * An empty list may be NULL, and entries beyond the degree stay as they are. A null communicator
+ * gives `MPI_ERR_COMM`, and a null output `MPI_ERR_ARG`. The first query keeps a copy of the lists
+ * with the communicator. Under `MPI_THREAD_MULTIPLE`, any number of threads may query at once.
  */
 int graphcomm_neighbors(MPI_Comm comm,
                         int maxindegree,

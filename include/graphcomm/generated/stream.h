@@ -10,6 +10,12 @@
 
 /**
  * Records of one size, and the handler that gets them.
+ *
+ * The buffers of a communicator's streams take at most 16 MiB a rank together, at any number of
+ * ranks. They start small and grow with use. Only handlers' sends can take a rank past that, and
+ * its other sends then wait. Each stream also has a table of 16 bytes for each rank. The first
+ * stream makes the rings and the receive buffers, which stay until the communicator and its
+ * streams are freed.
  */
 typedef struct graphcomm_stream graphcomm_stream;
 
@@ -24,6 +30,9 @@ extern "C" {
  * `handler` gets `context`, and `n` > 0 records that rank `from` sent, side by side and aligned
  * for any type of their size. It runs within a send or a drain on any stream of the communicator.
  * It may send on those streams, and makes no other call that communicates.
+ *
+ * A size that is out of range or differs between ranks gives `MPI_ERR_COUNT`, and a null pointer
+ * `MPI_ERR_ARG`.
  *
  * # Safety
  * `handler` and `context` stay valid until the stream is freed.
@@ -58,6 +67,8 @@ int graphcomm_stream_send_out_of_line(struct graphcomm_stream *stream,
  * Local. Sends record i of `n` to rank `to[i]`, as `graphcomm_stream_send` would. If any rank is
  * out of range, none is sent.
  *
+ * It is for languages that cannot use the inline form.
+ *
  * # Safety
  * Both arrays have `n` items, which no handler changes during the call.
  */
@@ -71,6 +82,10 @@ int graphcomm_stream_send_many(struct graphcomm_stream *stream,
  * all ranks, those sent by handlers too. Unless `total` is null, `*total` becomes the sum of the
  * ranks' `*pending`, each read after that rank's last handler has run. A null `pending` counts 0.
  *
+ * Ranks may pass different streams. A drain with nothing to move sends the messages of one
+ * allreduce. It gives `MPI_ERR_OTHER` within a handler, and on all ranks if records reached a rank
+ * that had freed their stream.
+ *
  * # Safety
  * `pending` and `total` are null or valid, and may be the same.
  */
@@ -79,6 +94,9 @@ int graphcomm_stream_drain(struct graphcomm_stream *stream, const int64_t *pendi
 /**
  * Local. Frees `*stream`, unless it is null, and leaves it null. It fails, and keeps the stream,
  * if this rank has sent on it since the last drain.
+ *
+ * That failure is `MPI_ERR_OTHER`, as is a call from a handler. A stream may outlive its
+ * communicator.
  *
  * # Safety
  * No copy of the pointer is used afterwards.

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 /**
- * `GRAPHCOMM_TWO_SIDED` if it is set, and otherwise the fastest for the number of ranks.
+ * `GRAPHCOMM_TWO_SIDED` if it is set, and otherwise the sparse exchange.
  */
 #define GRAPHCOMM_TWO_SIDED_DEFAULT 0
 
@@ -92,6 +92,16 @@ extern "C" {
  * NULL to discard the records. Release both arrays with `free`; an empty one is NULL.
  *
  * A wrong argument on one rank gives every rank the same error class, and empty outputs.
+ *
+ * A record may be empty. The datatype's lower bound must be 0, and its data must lie within its
+ * extent. Gaps arrive as zeros.
+ *
+ * - Errors: `MPI_ERR_RANK` for a target that is out of range, `MPI_ERR_COUNT` for a negative count
+ *   or sizes that differ, `MPI_ERR_TYPE` for an unfit datatype, and `MPI_ERR_ARG` or
+ *   `MPI_ERR_BUFFER` for a null pointer or an unknown setting. A null communicator, and a lack of
+ *   memory for the outputs, fail only their own rank.
+ * - Messages: one sparse exchange.
+ * - Memory: the outputs, and a copy of the records if they have gaps or are not grouped by target.
  */
 int graphcomm_build_two_sided(MPI_Comm comm,
                               int count,
@@ -105,6 +115,9 @@ int graphcomm_build_two_sided(MPI_Comm comm,
 
 /**
  * `graphcomm_build_two_sided` with a choice of algorithm or allocator. `options` may be NULL.
+ *
+ * Ranks that choose different algorithms hang. A rank whose `options` are wrong runs the default
+ * algorithm, so the call also hangs if the others chose another.
  */
 int graphcomm_build_two_sided_with(MPI_Comm comm,
                                    int count,
@@ -124,6 +137,17 @@ int graphcomm_build_two_sided_with(MPI_Comm comm,
  * The callbacks get a private communicator, `ntags` fresh tags and `state`. `ntags` is the same on
  * every rank and may be 0. A NULL callback is skipped. If a callback returns non-zero, its rank
  * makes no more callbacks, all requests are given up, and every rank returns such a value.
+ *
+ * A rank that failed returns its own value, and the others that of the lowest rank that failed.
+ * The call returns only once every rank has run its callbacks. A callback may call MPI and
+ * graphcomm, and must return, not throw or `longjmp`. Errors on its communicator are returned, and
+ * it uses no other tag there, not even `MPI_ANY_TAG`. A tag comes round again only after all
+ * others up to `MPI_TAG_UB`. A discarded record lasts until the call returns.
+ *
+ * - Errors: `MPI_ERR_COUNT` if `ntags` differs among ranks or exceeds a third of MPI's tags. A
+ *   request that fails is reported only on its own rank.
+ * - Messages: the discovery's, a small allreduce, and the callbacks' own.
+ * - Memory: the discovery's, and `ntags` requests for each target and each arrival.
  */
 int graphcomm_build_two_sided_callbacks(MPI_Comm comm,
                                         int count,
@@ -169,6 +193,9 @@ int graphcomm_build_two_sided_requests(MPI_Comm comm,
  * With NULL `indices`, an entry sends its position among the entries of all ranks. `*rows` gets the
  * `*nrows` indices that arrived, ascending and with duplicates kept; release it with `free`.
  * `rows` and `options` may be NULL. Errors are as for `graphcomm_build_two_sided`.
+ *
+ * - Messages: a discovery, and log P more to find the positions.
+ * - Memory: the output, and a copy of the indices that are sent.
  */
 int graphcomm_redistribute_indices64(MPI_Comm comm,
                                      int64_t n,
@@ -180,6 +207,8 @@ int graphcomm_redistribute_indices64(MPI_Comm comm,
 
 /**
  * `graphcomm_redistribute_indices64` for 32-bit indices.
+ *
+ * A position that does not fit 32 bits gives `MPI_ERR_COUNT`.
  */
 int graphcomm_redistribute_indices32(MPI_Comm comm,
                                      int64_t n,

@@ -19,6 +19,12 @@ use crate::reduction::{KeptOperator, Reduction};
 use crate::schedule::choice;
 
 /// `MPI_Allgather` on an intracommunicator. Collective.
+///
+/// - Method: short blocks go by recursive doubling, and long ones round a ring. With two levels, a
+///   short block crosses to each node once, and the ring enters each node once.
+/// - Messages: about log P for short blocks, or up to Q + N across nodes, and P - 1 for long ones.
+/// - Memory: a few buffers of up to 4 MiB, and 8 KiB for each message. Blocks of under 64 KiB need
+///   a packed copy of the result if the datatype has gaps.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_allgather(
     sendbuf: *const c_void,
@@ -56,6 +62,9 @@ pub unsafe extern "C" fn graphcomm_allgather(
 }
 
 /// `MPI_Allgatherv` on an intracommunicator. Collective.
+///
+/// It runs as an allgather of blocks that are padded to the longest, with a packed copy of the
+/// result, or else round the ring.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_allgatherv(
     sendbuf: *const c_void,
@@ -92,6 +101,8 @@ pub unsafe extern "C" fn graphcomm_allgatherv(
 }
 
 /// `MPI_Barrier` on an intracommunicator. Collective.
+///
+/// It runs as a short allreduce.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_barrier(comm: MPI_Comm) -> c_int {
     // SAFETY: the communicator is null or valid.
@@ -107,6 +118,14 @@ pub unsafe extern "C" fn graphcomm_barrier(comm: MPI_Comm) -> c_int {
 }
 
 /// `MPI_Bcast` on an intracommunicator. Collective.
+///
+/// - Method: a binomial tree for short messages, a binary tree for longer ones, and a chain for the
+///   longest. With two levels there is a tree of the nodes' leaders and one below each, and the
+///   binomial trees are in base four. A long message moves in segments, one behind another.
+/// - Messages: for each segment, one along each edge of the tree, so at most about 2 log P at a
+///   rank. With two levels, only N - 1 edges join different nodes.
+/// - Memory: a few buffers of up to 1 MiB. A rank that only sends never gets more than about 4 MiB
+///   ahead of its peer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_bcast(
     buffer: *mut c_void,
@@ -136,6 +155,10 @@ pub unsafe extern "C" fn graphcomm_bcast(
 
 /// `MPI_Reduce` on an intracommunicator. Collective. A built-in operation also takes a derived
 /// datatype that is made of one predefined type.
+///
+/// The trees and the costs are those of `graphcomm_bcast`, but an operation that does not commute
+/// takes one level, and a binomial tree in place of the binary one. `MPI_REPLACE`, or an operation
+/// that the datatype lacks, gives `MPI_ERR_OP`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_reduce(
     sendbuf: *const c_void,
@@ -165,6 +188,13 @@ pub unsafe extern "C" fn graphcomm_reduce(
 
 /// `MPI_Allreduce` on an intracommunicator, with the same bits on every rank. Collective. The
 /// operations are those of `graphcomm_reduce`.
+///
+/// - Method: recursive doubling for a short value, and recursive halving and then doubling for a
+///   long one. With two levels, a short value goes up to the node's leader, among the leaders and
+///   down again, and the largest halves of a long one stay within a node.
+/// - Messages: at most about 2 log P. Of a long value, each rank sends about twice its length in
+///   all.
+/// - Memory: a few buffers of up to 2 MiB.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_allreduce(
     sendbuf: *const c_void,

@@ -108,6 +108,8 @@ unsafe fn rooted_at(
 
 /// Makes the tree whose edge i leads from `parents[i]` to `children[i]`. Anything but a spanning
 /// tree from `root` gives `MPI_ERR_TOPOLOGY`. Local; release it with `graphcomm_tree_free`.
+///
+/// The tree copies the edges, in a few words for each rank.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_tree_create(
     size: c_int,
@@ -142,6 +144,8 @@ pub unsafe extern "C" fn graphcomm_tree_create_shape(
 }
 
 /// Writes the size - 1 edges, depth first. The arrays have room for `maxedges`. Local.
+///
+/// Too little room gives `MPI_ERR_TRUNCATE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_tree_edges(
     tree: *const graphcomm_tree,
@@ -199,6 +203,9 @@ pub unsafe extern "C" fn graphcomm_tree_bcast(
 
 /// `MPI_Reduce` to the tree's root. Collective, with the same tree on every rank. An operation
 /// that does not commute applies in rank order, whatever the tree and `order`.
+///
+/// With such an operation, a rank sends its parent one message for each run of consecutive ranks in
+/// its subtree.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_tree_reduce(
     tree: *const graphcomm_tree,

@@ -13,6 +13,15 @@ use crate::mpi::{
 };
 
 /// `MPI_Alltoall` on an intracommunicator. Collective.
+///
+/// It takes `MPI_IN_PLACE`, and derived and differing datatypes.
+///
+/// - Errors: the same memory on both sides without `MPI_IN_PLACE` gives `MPI_ERR_BUFFER`. A block
+///   that is longer or shorter than its receiver expects gives the receiver `MPI_ERR_TRUNCATE` once
+///   the exchange is over, and nothing outside its blocks is written.
+/// - Messages: one sparse exchange.
+/// - Memory: a few words for each of the P ranks. `MPI_IN_PLACE` adds a copy of the buffer, and a
+///   datatype with gaps a packed copy of its side.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_alltoall(
     sendbuf: *const c_void,
@@ -37,6 +46,8 @@ pub unsafe extern "C" fn graphcomm_alltoall(
 }
 
 /// `MPI_Alltoallv` on an intracommunicator. Collective.
+///
+/// The displacements may be in any order, and the rest is as for `graphcomm_alltoall`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_alltoallv(
     sendbuf: *const c_void,

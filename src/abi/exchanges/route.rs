@@ -18,6 +18,18 @@ use crate::two_sided::route::{Records, Routed, route};
 /// then in their source's order, and record i came from rank `(*from)[i]`. `from` may be null.
 /// The caller frees both arrays. A bad argument on one rank fails the call on all, and leaves the
 /// outputs 0 and null.
+///
+/// The datatype has the same size on every rank. Its lower bound must be 0, and its data must lie
+/// within its extent. Gaps arrive as zeros. Time is linear in the records.
+///
+/// - Errors: `MPI_ERR_RANK` for an entry of `to` that is no rank, `MPI_ERR_COUNT` for a negative
+///   `n` or sizes that differ, `MPI_ERR_TYPE` for an unfit datatype, and `MPI_ERR_ARG` or
+///   `MPI_ERR_BUFFER` for a null pointer. Only a null communicator can leave the other ranks
+///   waiting, and only a lack of memory for the outputs can fail one rank alone.
+/// - Messages: one sparse exchange, with the counts inside. A round holds 32 P KiB, but from 256
+///   KiB to 64 MiB. If some rank has more, there is an exchange for each round, two more, and a
+///   small allreduce.
+/// - Memory: the result, and a copy of one round. A datatype with gaps adds a packed copy of each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_route(
     comm: MPI_Comm,

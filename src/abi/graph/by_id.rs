@@ -19,6 +19,12 @@ use crate::reduction::Reduction;
 /// user's, or `MPI_REPLACE`. A rank's values for one id are combined before they travel. An unknown
 /// id is an error on all ranks, and `owned` then stays as it was.
 ///
+/// `op` must be associative, and the last digits of a floating-point sum depend on which rank gave
+/// which value.
+///
+/// - Messages: as for `graphcomm_graph_fetch`.
+/// - Memory: about 70 bytes and three values for each distinct id.
+///
 /// # Safety
 /// `ids` and `values` have `n` entries, and `owned` has `n_owned`. They may overlap.
 #[unsafe(no_mangle)]
@@ -89,6 +95,14 @@ pub unsafe extern "C" fn graphcomm_graph_owners(
 /// row adds its weight, or 1, to the edge between the labels of its ends. So the edges within a
 /// label become one loop, in which an undirected edge counts twice. The new graph is undirected or
 /// has in-edges if `graph` is or has. A failure is the same on all ranks, and leaves `*coarse` null.
+///
+/// The new graph always has weights, and never names. The last digits of its weights may depend on
+/// the number of ranks.
+///
+/// - Messages: one update of the labels, and then as for `graphcomm_graph_create`. A rank sends
+///   each pair of labels once.
+/// - Memory: about 60 bytes for each vertex and ghost and 48 for each such pair, and then as for
+///   `graphcomm_graph_create`.
 ///
 /// # Safety
 /// `label` has `n_owned` entries, and no other thread uses the graph's plan.

@@ -28,6 +28,23 @@ use structs::{graphcomm_edges, graphcomm_graph};
 /// Collective. Builds a graph from every rank's edges, which may have any 64-bit ids. `options` are
 /// `GRAPHCOMM_GRAPH_*` bits, the same on every rank. A failure is the same on all ranks, and leaves
 /// `*graph` null. The graph needs neither the edges nor `comm` later.
+///
+/// An empty graph and empty ranks are fine, and a weight of NaN is an error. A rank may have up to
+/// 2^32 - 1 owned vertices and ghosts; beyond that, the error says to use more ranks.
+///
+/// - Messages: each entry of a row travels once, in 8 bytes, or 16 beyond 2^32 vertices, and 8 more
+///   with a weight. One exchange carries 4,096 P of a rank's edges, from 16,384 to 4 million. About
+///   ten more choose the ranges and find the ghosts.
+/// - Memory: 8 bytes for each entry of this rank's rows and 8 for its weight while they are sorted,
+///   and a copy of the longest row.
+/// - Repeated edges: under a merge option, a rank merges its own edges before they travel if each
+///   pair comes about four times or more, or 32 times where it has over 2^17 pairs. That takes up
+///   to 100 bytes for each distinct pair. Weights are summed in advance only in a graph of 2^18
+///   edges or more, whose sums are exact and rounded once. A smaller graph adds a pair's weights in
+///   ascending order, so a sum never depends on the number of ranks.
+/// - Sparse ids: where a rank's range is longer than twice its share of the edges, the ids are
+///   numbered first. That takes two exchanges, about 50 bytes for each distinct id in a rank's
+///   input, and a copy of the edges' ids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_create(
     comm: MPI_Comm,
@@ -52,6 +69,18 @@ pub unsafe extern "C" fn graphcomm_graph_create(
 
 /// Collective. `graphcomm_graph_create` from a file, or a folder of parts, that every rank can read.
 /// Ids stay as the file writes them.
+///
+/// The vertices that a header declares are added.
+///
+/// - Messages: each rank parses its own share of uncompressed UTF-8, with one small reduction for
+///   each 8 MiB of a share and one allgather of 48 bytes a rank. One rank reads a file that is
+///   compressed or in UTF-16, and deals out the edges of each 512 KiB. The rest is as for
+///   `graphcomm_graph_create`.
+/// - Folders: rank 0 lists the files, and all ranks read the first header. With more parts than
+///   ranks, each rank reads whole parts. Otherwise each part gets a group of ranks in proportion to
+///   its size.
+/// - Memory: 16 bytes for each edge that this rank has read, and 8 for a weight, which it gives
+///   back as the edges leave.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_load(
     comm: MPI_Comm,
@@ -74,6 +103,8 @@ pub unsafe extern "C" fn graphcomm_graph_free(graph: *mut *mut graphcomm_graph) 
 }
 
 /// Local, and any threads may call it at once. The local index of an owned vertex or a ghost, or -1.
+///
+/// It takes about one step for an owned vertex, and a binary search for a ghost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_find(graph: *const graphcomm_graph, id: u64) -> i64 {
     // SAFETY: the caller's contract.
@@ -84,6 +115,13 @@ pub unsafe extern "C" fn graphcomm_graph_find(graph: *const graphcomm_graph, id:
 
 /// Collective. `values[i]` becomes the entry of `owned` that the owner of `ids[i]` has for it: any
 /// vertices, repeats too. An unknown id is an error on all ranks, and `values` then stays as it was.
+///
+/// `values` may be `owned` or `ids`, so that one call does a step of pointer jumping.
+///
+/// - Messages: each distinct id travels once, and so does its value. That takes two exchanges, or
+///   four in a repartitioned graph.
+/// - Memory: 8 bytes and a value for each id, and about 50 bytes and two values for each distinct
+///   one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_fetch(
     graph: *const graphcomm_graph,
@@ -113,6 +151,12 @@ pub unsafe extern "C" fn graphcomm_graph_fetch(
 
 /// Collective. Makes a second graph with the same rows, in which owned vertex v belongs to rank
 /// `new_owner[v]`. To move values, fetch the ids of `*moved` from `graph`.
+///
+/// The new graph's ranks own no ranges of ids, but every call works on it, and it keeps any names.
+///
+/// - Messages: as for `graphcomm_graph_create`, and five more exchanges of the vertices and ghosts.
+/// - Memory: as for `graphcomm_graph_create`. The new graph keeps 14 more bytes for each vertex, to
+///   find its owner.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_repartition(
     graph: *const graphcomm_graph,
@@ -136,6 +180,15 @@ pub unsafe extern "C" fn graphcomm_graph_repartition(
 /// back exactly. A graph with names has those in place of its ids, also in values of the datatype
 /// `GRAPHCOMM_VERTEX_ID`. A path in `.csv` gets a header row and commas. Afterwards the path holds
 /// the whole result or, after a failure, what it held before.
+///
+/// An old file's permissions, group and access control list stay, and until the end only the caller
+/// can read its replacement. A symbolic link is followed. A device or a pipe is refused. Infinity
+/// is written as `infinity`.
+///
+/// - Messages: each rank sends up to 1 MiB of its first lines to an earlier rank, so that each
+///   aligned mebibyte of the file has one writer, as NFS needs. A repartitioned graph adds two
+///   exchanges of the values.
+/// - Memory: 16,384 lines of text for each thread, and 2 MiB.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_graph_write(
     graph: *const graphcomm_graph,

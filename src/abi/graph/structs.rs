@@ -43,6 +43,9 @@ pub struct graphcomm_rows {
 
 /// One rank's part of a graph. The library makes it, and it is read-only. Pass the library's
 /// pointer, never that of a copy. Later releases may add fields at the end.
+///
+/// A row takes 4 bytes for each edge, and 8 more with weights. An owned vertex takes up to 18
+/// bytes, or 26 with in-edges. A ghost takes 12, beside its share of the plan.
 #[repr(C)]
 pub struct graphcomm_graph {
     /// The vertices on all ranks.

@@ -34,6 +34,9 @@ pub struct graphcomm_names {
 /// Collective. `graphcomm_graph_load` with a choice of columns, the same on every rank. If
 /// `columns` or all its fields are null, `GRAPHCOMM_COLUMNS` or the header row chooses.
 ///
+/// The weight column is read only under `GRAPHCOMM_GRAPH_WEIGHTS` or
+/// `GRAPHCOMM_GRAPH_WEIGHTS_IF_ANY`.
+///
 /// # Safety
 /// `path` and each column are null or C strings, and `graph` has room for a pointer.
 #[unsafe(no_mangle)]
@@ -95,6 +98,14 @@ pub(super) unsafe fn load(
 /// Collective. `graphcomm_graph_create` for edges whose ends are names: any bytes, from one to
 /// under 1 MiB. `weight` may be null.
 ///
+/// No rank holds all the names. A name's hash decides which rank keeps it, and its vertex's owner
+/// has a copy. A rank keeps at most 2^31 names.
+///
+/// - Messages: the names at both ends of an edge travel once, in 8 bytes more than their length
+///   rounded up to 8, and an id comes back. A name that was sent just before is not sent again.
+/// - Memory: the graph keeps each name twice, and 24 bytes for it. While it is built, a name takes
+///   about 100 bytes more, and an edge 24.
+///
 /// # Safety
 /// `source` and `target` hold `n_edges` names, `weight` is null or holds as many numbers, and
 /// `graph` has room for a pointer.
@@ -153,6 +164,8 @@ pub unsafe extern "C" fn graphcomm_graph_names(graph: *const graphcomm_graph) ->
 /// Collective. `ids[i]` becomes the id of name i: any vertices, repeats too. An unknown name is an
 /// error on all ranks, and `ids` then stays as it was.
 ///
+/// It takes two exchanges.
+///
 /// # Safety
 /// `graph` is a graph of ours, `names` holds `n` names, and `ids` has room for as many ids.
 #[unsafe(no_mangle)]
@@ -186,6 +199,8 @@ pub unsafe extern "C" fn graphcomm_graph_ids_of(
 
 /// Local. `GRAPHCOMM_VERTEX_ID`: a duplicate of `MPI_UINT64_T`, whose values `graphcomm_graph_write`
 /// takes for ids and writes as names. Do not free it. It is null unless MPI is running.
+///
+/// In a graph with names, writing a value that is no vertex's id is an error.
 #[unsafe(no_mangle)]
 pub extern "C" fn graphcomm_vertex_id_type() -> MPI_Datatype {
     let (datatype, outcome) = mpi::vertex_id_type();

@@ -13,6 +13,9 @@ use crate::mpi::{Comm, MPI_Comm};
 /// mirrors the element whose id is `ghost_ids[i]`. An id that is owned twice, or a ghost's that no
 /// rank owns, fails the call on all ranks.
 ///
+/// Finding the owners takes three more exchanges and about 80 bytes for each element or ghost. No
+/// rank holds all the ids.
+///
 /// # Safety
 /// `owned_ids` has `n_owned` entries, and `ghost_ids` has `n_ghost`.
 #[unsafe(no_mangle)]

@@ -58,6 +58,12 @@ impl Listing {
 /// Lists the ghosts that it writes in `arrived`, which has room for all ghosts, and counts them in
 /// `*n_arrived`; both may be null. `*total` becomes the sum of all ranks' `pending`; it is null on
 /// all ranks or on none. A rank with a bad list sends no value and fails, and with `total` all do.
+///
+/// The list may be in any order, and `arrived` may be the same array. A repeat or an index out of
+/// range gives `MPI_ERR_ARG`.
+///
+/// - Messages: those of a changed-only exchange. `total` adds an allreduce of 16 bytes.
+/// - Memory: that exchange's index, and a bit for each element of the longer array.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_halo_update_listed(
     halo: *mut graphcomm_halo,
@@ -81,6 +87,10 @@ pub unsafe extern "C" fn graphcomm_halo_update_listed(
 ///
 /// Lists each owned element whose value it changes once in `arrived`, which has room for all owned
 /// elements. The rest is as in `graphcomm_halo_update_listed`.
+///
+/// Ghosts are counted from 0, and the order of the list does not affect the result. An element has
+/// changed if its bytes differ from before. With `arrived`, the call keeps two copies of the
+/// elements that it reaches.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_halo_reduce_listed(
     halo: *mut graphcomm_halo,

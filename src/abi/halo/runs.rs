@@ -16,6 +16,10 @@ use crate::mpi::{Datatype, Elements, ElementsMut, MPI_Datatype, require_running}
 /// `ghosts` is the address of a pointer. Ghost j becomes the items `(*ghost_start)[j]` up to
 /// `(*ghost_start)[j + 1]` of that array. The caller frees both. A bad argument on one rank fails
 /// the call on all, and leaves both null.
+///
+/// - Messages: to each peer, one of lengths and then the items, in messages of up to 256 KiB. There
+///   are also three small allreduces.
+/// - Memory: the result, and one such message each way for each peer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_halo_updatev(
     halo: *mut graphcomm_halo,

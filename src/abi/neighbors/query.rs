@@ -26,6 +26,10 @@ pub unsafe extern "C" fn graphcomm_neighbors_count(
 ///
 /// A capacity below the degree gives MPI_ERR_TRUNCATE, and a failed call writes nothing. Weights
 /// are written only if the graph has them and their array is not NULL or MPI_UNWEIGHTED.
+///
+/// An empty list may be NULL, and entries beyond the degree stay as they are. A null communicator
+/// gives `MPI_ERR_COMM`, and a null output `MPI_ERR_ARG`. The first query keeps a copy of the lists
+/// with the communicator. Under `MPI_THREAD_MULTIPLE`, any number of threads may query at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn graphcomm_neighbors(
     comm: MPI_Comm,

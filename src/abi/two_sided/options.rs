@@ -11,7 +11,7 @@ use crate::mpi::Comm;
 use crate::settings::Discovery;
 use crate::two_sided::Named;
 
-/// `GRAPHCOMM_TWO_SIDED` if it is set, and otherwise the fastest for the number of ranks.
+/// `GRAPHCOMM_TWO_SIDED` if it is set, and otherwise the sparse exchange.
 pub const GRAPHCOMM_TWO_SIDED_DEFAULT: c_int = 0;
 /// Ranks sum an array with an entry for each rank, and so learn how many messages to expect.
 pub const GRAPHCOMM_TWO_SIDED_ALLREDUCE: c_int = 1;

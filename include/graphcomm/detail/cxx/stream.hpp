@@ -2,7 +2,6 @@
 #ifndef GRAPHCOMM_DETAIL_CXX_STREAM_HPP
 #define GRAPHCOMM_DETAIL_CXX_STREAM_HPP
 
-#include <cstdio>
 #include <functional>
 #include <memory>
 
@@ -47,10 +46,7 @@ public:
     int finalized;
     MPI_Finalized(&finalized);
     if (finalized || graphcomm_stream_free(&stream_) == MPI_SUCCESS) return;
-    if (std::uncaught_exceptions() == 0) {
-      std::fprintf(stderr, "%s\n", graphcomm_last_error());
-      MPI_Abort(MPI_COMM_WORLD, 1);
-    }
+    if (std::uncaught_exceptions() == 0) graphcomm_abort(graphcomm_last_error());
     // The library keeps the stream, and may still call it.
     *batch_.release() = nullptr;
   }
