@@ -78,7 +78,7 @@ for_each_mpi = for mpi in $(MPIS); do $(MAKE) $(1) MPI=$$mpi || exit; done
 
 .PHONY: help demo test test-long bench bench-hosts package check lint format clean library suite-build suite \
   apps-build apps-test bench-build bench-run lint-style lint-rust lint-c rust-test \
-  binary-packages abi-baseline simulate simulated-suite simulated-bench \
+  binary-packages check-aarch64 abi-baseline simulate simulated-suite simulated-bench \
   python-install python-test wheel lint-python
 
 help:
@@ -93,17 +93,19 @@ demo:
 test: export CARGO_PROFILE_RELEASE_CODEGEN_UNITS := 16
 test:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SIMULATOR_PACKAGES))
+	$(MAKE) lint-style lint-python lint-rust
 	$(MAKE) rust-test
 	$(call for_each_mpi,suite apps-test python-test bench-build)
 	$(MAKE) simulated-suite MPI=simgrid
 	echo "Every test passed."
-	$(MAKE) lint-style lint-python lint-rust lint-c
+	$(MAKE) lint-c
 	echo "Every check passed."
 
 test-long: package
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) $(LONG_PACKAGES) $(SIMULATOR_PACKAGES))
 	$(call for_each_mpi,suite python-test LONG=ON)
 	$(MAKE) simulated-suite MPI=simgrid LONG=ON
+	$(MAKE) check-aarch64
 
 bench:
 	$(call require,$(call mpi_packages,$(MPIS)) $(TEST_PACKAGES) valgrind)
@@ -138,6 +140,10 @@ check: suite
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,c_tests/$(FAMILY))
 	tools/tidy.sh "$(SUITE)"
+
+check-aarch64:
+	$(call require,$(call mpi_packages,openmpi) gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+	tools/check-aarch64.sh "$(CURDIR)/build/aarch64"
 
 format: $(VENV)/ready
 	"$(VENV)/bin/ruff" format --quiet
@@ -215,6 +221,7 @@ lint-style:
 	cargo fmt --all --check
 	clang-format --dry-run --Werror $(call C_FILES,$(C_FOLDERS))
 	shellcheck -x -P SCRIPTDIR .ci/run cluster/hosts cluster/simulate $(shell find packaging tools $(C_FOLDERS) -name '*.sh')
+	tools/check-links.sh README.md CHANGELOG.md docs/*.md docs/reference/*.md
 
 lint-python: $(VENV)/ready
 	"$(VENV)/bin/ruff" format --quiet --diff

@@ -1,4 +1,4 @@
-# The examples, built as a user builds them, print what the manual says.
+# The examples, built as a user builds them, give the right results. ../manual runs them as the pages do.
 cmake_path(SET examples NORMALIZE "${PROJECT_SOURCE_DIR}/../examples")
 add_compile_options(-Wall -Wextra)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRAPHCOMM_WERROR})
@@ -38,17 +38,8 @@ foreach(ranks 1 3)
   graphcomm_test(halo_serial PROGRAM examples_halo_serial RANKS ${ranks} ARGS random${ranks}.bin)
 endforeach()
 
-# In the sources, and in an installed copy.
-find_file(GRAPHCOMM_TUTORIAL tutorial.md NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
-  PATHS "${PROJECT_SOURCE_DIR}/../docs" "${GraphComm_DATA_DIR}/../doc/graphcomm/docs")
-find_program(GRAPHCOMM_PKG_CONFIG pkg-config)
-if(NOT GRAPHCOMM_TUTORIAL OR NOT GRAPHCOMM_PKG_CONFIG)
-  graphcomm_skip(tutorial "it needs the manual and pkg-config")
-  return()
-endif()
-graphcomm_launch_command(launcher 3 env "LD_PRELOAD=${graphcomm_preload}")
-add_test(NAME examples.tutorial COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh"
-  "${GRAPHCOMM_TUTORIAL}" "${CMAKE_C_COMPILER}" ${launcher})
-math(EXPR timeout "60 * ${GRAPHCOMM_TIMEOUT_FACTOR}")
-set_tests_properties(examples.tutorial PROPERTIES LABELS examples TIMEOUT ${timeout} ENVIRONMENT
-  "${GRAPHCOMM_LAUNCHER_ENVIRONMENT};PKG_CONFIG_PATH=${GraphComm_LIBRARY_DIR}/pkgconfig")
+graphcomm_test(unknown_source PROGRAM example_tutorial RANKS 1 ARGS weighted.txt 7 unwritten.txt
+  FAILS_WITH "^graphcomm_graph_owners: .*7")
+graphcomm_test(bad_source PROGRAM example_tutorial RANKS 1 ARGS weighted.txt x unwritten.txt
+  FAILS_WITH "^the source is not a number$")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/weighted.txt" "0 1 0.5\n")

@@ -1,5 +1,9 @@
 //! Writes `include/graphcomm/generated/<family>.h` from each folder `src/abi/<family>/` or
-//! `src/compat/<family>/`. With `--check` it writes nothing, and fails if a header differs.
+//! `src/compat/<family>/`, and then `docs/reference/` from the headers. With `--check` it writes
+//! nothing, and fails if a file differs.
+
+mod declarations;
+mod reference;
 
 use std::error::Error;
 use std::fs;
@@ -46,6 +50,15 @@ fn header_of(layer: &str, family: &str, root: &Path) -> Result<Vec<u8>> {
 fn main() -> Result<()> {
     let only_check = std::env::args().any(|argument| argument == "--check");
     let root = Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let update = |name: &str, text: &[u8]| -> Result<()> {
+        if fs::read(root.join(name)).is_ok_and(|committed| committed == text) {
+            Ok(())
+        } else if only_check {
+            Err(format!("{name} is stale: run `cargo run -p graphcomm-headers`").into())
+        } else {
+            Ok(fs::write(root.join(name), text)?)
+        }
+    };
     for layer in ["src/abi", "src/compat"] {
         for entry in fs::read_dir(root.join(layer))? {
             let entry = entry?;
@@ -54,16 +67,9 @@ fn main() -> Result<()> {
             }
             let family = entry.file_name().to_string_lossy().into_owned();
             let name = format!("include/graphcomm/generated/{family}.h");
-            let header = header_of(layer, &family, &root)?;
-            if fs::read(root.join(&name)).is_ok_and(|committed| committed == header) {
-                continue;
-            }
-            if only_check {
-                let advice = "run `cargo run -p graphcomm-headers`";
-                return Err(format!("{name} is stale: {advice}").into());
-            }
-            fs::write(root.join(name), header)?;
+            update(&name, &header_of(layer, &family, &root)?)?;
         }
     }
-    Ok(())
+    let header = |name: &str| Ok(fs::read_to_string(root.join("include/graphcomm").join(name))?);
+    reference::files(header)?.iter().try_for_each(|(name, text)| update(name, text.as_bytes()))
 }
