@@ -80,7 +80,7 @@ def address(what: str, array: NDArray[Any], is_written: bool) -> int:
         # The quickest way, which also refuses all that is checked below.
         return addressof(c_char.from_buffer(array))  # type: ignore[arg-type, unused-ignore]
     except (TypeError, ValueError):
-        pass
+        require_array(what, array, len(array))
     if not array.flags.c_contiguous:
         raise ArgumentError(f"{what} must be C-contiguous, and has the strides {array.strides}")
     if is_written and not array.flags.writeable:

@@ -19,6 +19,8 @@ from numpy.typing import NDArray
 from ._errors import ArgumentError
 from ._names import Names
 
+_DECODED_ROWS = 1 << 16
+
 
 class Kind(enum.IntFlag):
     """What a column of vertices has held so far. An empty one is of no kind."""
@@ -82,14 +84,24 @@ def _arrow_pieces(values: Any, place: Place) -> Iterator[Any]:
         chunks = pa.chunked_array(values).chunks
     else:
         chunks = [pa.array(values)]
-    for chunk in filter(len, chunks):
-        piece = chunk.dictionary_decode() if pa.types.is_dictionary(chunk.type) else chunk
+    for piece in (it for chunk in filter(len, chunks) for it in _decoded(chunk)):
         if isinstance(piece, pa.ExtensionArray):
             piece = piece.storage
         if piece.null_count:
             place.refuse(piece.is_null().to_numpy(zero_copy_only=False), "has no value")
         yield piece
         place.row += len(piece)
+
+
+def _decoded(chunk: Any) -> Iterator[Any]:
+    """A dictionary is decoded in slices, as a whole column of text could pass Arrow's 2 GiB."""
+    import pyarrow as pa
+
+    if not pa.types.is_dictionary(chunk.type):
+        yield chunk
+        return
+    for first in range(0, len(chunk), _DECODED_ROWS):
+        yield chunk.slice(first, _DECODED_ROWS).dictionary_decode()
 
 
 def _from_arrow(piece: Any, place: Place) -> NDArray[Any] | Names:

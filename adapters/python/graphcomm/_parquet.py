@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,8 +30,11 @@ class _RowGroup(NamedTuple):
 
 
 def _is_parquet(path: Path) -> bool:
+    """Text may begin like Parquet, but does not end like it too."""
     with path.open("rb") as file:
-        return file.read(4) in (b"PAR1", b"PARE") or path.suffix == ".parquet"
+        head = file.read(4)
+        file.seek(-len(head), os.SEEK_END)
+        return path.suffix == ".parquet" or head == file.read() == b"PAR1"
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -152,6 +156,8 @@ def read(
 
 
 def _read_part(path: Path, groups: list[_RowGroup], names: list[str], edges: Edges) -> None:
+    import pyarrow as pa
+
     columns: list[Vertices | Weights] = [edges.sources, edges.targets]
     columns += [edges.weights] if edges.weights else []
     places = [Place(f"{path}: column {name!r}", groups[0].first_row) for name in names]
@@ -159,7 +165,12 @@ def _read_part(path: Path, groups: list[_RowGroup], names: list[str], edges: Edg
         if missing := [name for name in names if name not in file.schema_arrow.names]:
             raise Error(f"{path}: there is no column {missing[0]!r}, which other parts have")
         numbers = [group.number for group in groups]
-        for batch in file.iter_batches(_BATCH_ROWS, numbers, list(dict.fromkeys(names))):
+        # Each batch of a categorical column gets its own copy of the row group's dictionary.
+        is_categorical = any(
+            pa.types.is_dictionary(file.schema_arrow.field(it).type) for it in names
+        )
+        rows = max(group.rows for group in groups) if is_categorical else _BATCH_ROWS
+        for batch in file.iter_batches(rows, numbers, list(dict.fromkeys(names))):
             for name, column, place in zip(names, columns, places, strict=True):
                 column.add(batch.column(name), place)
     if places[0].row != groups[-1].first_row + groups[-1].rows:

@@ -16,11 +16,19 @@ from ._loader import MPI, family
 COMM_WORLD = MPI.COMM_WORLD
 
 
+def _is_running() -> bool:
+    return MPI.Is_initialized() and not MPI.Is_finalized()
+
+
+def _require_running() -> None:
+    """mpi4py would pass a call on, and MPI would end the process."""
+    if not _is_running():
+        raise Error("MPI is not running")
+
+
 def communicator(comm: MPI.Comm | None) -> MPI.Intracomm:
     """The user's communicator, or the world."""
-    # mpi4py would pass such a call on, and MPI would end the process.
-    if not MPI.Is_initialized() or MPI.Is_finalized():
-        raise Error("MPI is not running")
+    _require_running()
     if comm is None:
         _require_own_launcher()
         return MPI.COMM_WORLD
@@ -46,6 +54,7 @@ def agreed(comm: MPI.Intracomm) -> Iterator[dict[str, object]]:
     What the block puts in the dictionary must be the same on all ranks. The block itself makes
     no collective call.
     """
+    _require_running()
     same: dict[str, object] = {}
     failure = None
     try:
@@ -85,7 +94,7 @@ _previous_hook = sys.excepthook
 
 def _end_job(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """A rank that died of an exception would wait in MPI_Finalize, and the others for it."""
-    if MPI.Is_initialized() and not MPI.Is_finalized() and MPI.COMM_WORLD.size > 1:
+    if _is_running() and MPI.COMM_WORLD.size > 1:
         set_abort_status(error)
     _previous_hook(kind, error, trace)
 

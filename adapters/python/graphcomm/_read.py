@@ -86,7 +86,7 @@ def _load_numbers_or_names(comm: MPI.Intracomm, path: Path, columns: c.Columns, 
     try:
         graph = _load(comm, path, columns, bits | c.NAMES)
     except Error as error:
-        raise Error(f"{as_numbers}. With names=True: {error}") from None
+        raise Error(f"{error}. Nor can the vertices be read as numbers: {as_numbers}") from None
     if not _has_mostly_words(graph):
         raise Error(f"{as_numbers}. If the vertices are names, pass names=True")
     return graph

@@ -30,6 +30,10 @@ graphcomm_test(one_rank_raises ${python} ARGS "${PROJECT_SOURCE_DIR}/one_rank_ra
 graphcomm_test(example ${python} ARGS "${sources}/examples/python/payments.py" RANKS 3
   PRINTS "^6 accounts in 2 groups; cy has the highest score $")
 
+# Ranks that wait take the cores from another test's Python, so two at once are slower than in turn.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES RUN_SERIAL ON)
+
 if(GRAPHCOMM_LONG_TESTS)
   foreach(way wheel git)
     add_test(NAME python.install.${way} COMMAND bash "${PROJECT_SOURCE_DIR}/install.sh" ${way})

@@ -1,6 +1,7 @@
 """Halo plans, route and streams. All ranks draw every rank's data from one seed."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from support import MPI, fails_everywhere, on_last_rank, world
 
@@ -77,6 +78,7 @@ def test_bad_arrays_raise_before_any_message():
     halo.update(good)
     for pattern, arrays in [
         ("must be a NumPy array", [[0.0] * 4]),
+        ("must be a NumPy array", [pd.Series(good)]),
         ("must have 4 elements", [np.zeros(5)]),
         ("must have 2 elements", [np.zeros(2), np.zeros(3)]),
         ("Python objects", [np.zeros(4, object)]),

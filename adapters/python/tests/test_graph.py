@@ -169,6 +169,8 @@ def test_graph_outlives_its_communicator():
     g, size = gc.Graph([half.rank], [half.rank + 1], comm=half), half.size
     half.Free()
     assert by_vertex(g, g.bfs(0)) == {v: v for v in range(size + 1)}
+    table = g.to_pandas()
+    assert table is None if g.comm.rank else len(table) == size + 1
     comm = g.comm
     del g
     assert comm.allreduce(1) == size

@@ -108,10 +108,18 @@ def test_ids_of_many_batches(folder):
     assert np.array_equal(g.ids[g.out_edges.neighbor], g.owned_ids // 2)
 
 
+@pytest.mark.parametrize("dtype", ["str", "category"])
+def test_names_of_many_batches(folder, dtype):
+    pairs = [(f"p{it % 1009}", f"q{it % 997}") for it in range(70_000)]
+    frame = pd.DataFrame(pairs, columns=["src", "dst"], dtype=dtype)
+    assert edges_of(gc.read(saved(folder, frame.to_parquet))) == sorted(pairs)
+
+
 @pytest.mark.parametrize(
     ("names", "arguments", "expected"),
     [
-        (["a", "b"], {}, (1, 2)),
+        (["PAR1", "PAR2"], {}, (1, 2)),
+        (["PARENT", "CHILD"], {}, (1, 2)),
         (["Weight", "TargetId", "source_id"], {}, (3, 2, 1)),
         (["from", "to", "weight"], {"weight": False}, (1, 2)),
         (["from", "to", "time"], {}, (1, 2)),
@@ -207,3 +215,5 @@ def test_numbers_or_names(folder):
     damaged = text(folder, b"src,dst\nNULL,1\n1,2\n2,3\n")
     with fails_everywhere('line 2: the source id "NULL".* pass names=True'):
         gc.read(damaged)
+    with fails_everywhere("^[^:]*: [^:]*: line 3: the weight"):
+        gc.read(text(folder, b"src,dst,weight\nann,bob,1\nbob,cy,n/a\n"))

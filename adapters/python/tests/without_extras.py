@@ -2,9 +2,11 @@
 
 import sys
 
+import pytest
+
 sys.modules.update(dict.fromkeys(["pandas", "pyarrow", "scipy"]))
 
-from support import by_vertex, fails_everywhere, share  # noqa: E402
+from support import MPI, by_vertex, fails_everywhere, share  # noqa: E402
 
 import graphcomm as gc  # noqa: E402
 
@@ -14,3 +16,7 @@ with fails_everywhere("pandas"):
     g.to_pandas()
 with fails_everywhere("pyarrow"):
     g.write("unwritten")
+
+MPI.Finalize()
+with pytest.raises(gc.Error, match="MPI is not running"):
+    g.pagerank()
