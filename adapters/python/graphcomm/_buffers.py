@@ -2,7 +2,6 @@
 
 import atexit
 import math
-from ctypes import addressof, c_char
 from typing import Any
 
 import numpy as np
@@ -67,22 +66,13 @@ def readable(what: str, values: ArrayLike, length: int | None = None) -> NDArray
     return np.require(array, requirements=["C", "A"])
 
 
-def require_array(what: str, values: object, length: int) -> None:
+def require_array(what: str, values: object, length: int, is_written: bool) -> None:
     """For an array that is used in place."""
     if not isinstance(values, np.ndarray):
         raise ArgumentError(f"{what} must be a NumPy array, and is a {type(values).__name__}")
     if values.shape[:1] != (length,):
         raise ArgumentError(f"{what} must have {length} elements, and has the shape {values.shape}")
-
-
-def address(what: str, array: NDArray[Any], is_written: bool) -> int:
-    try:
-        # The quickest way, which also refuses all that is checked below.
-        return addressof(c_char.from_buffer(array))  # type: ignore[arg-type, unused-ignore]
-    except (TypeError, ValueError):
-        require_array(what, array, len(array))
-    if not array.flags.c_contiguous:
-        raise ArgumentError(f"{what} must be C-contiguous, and has the strides {array.strides}")
-    if is_written and not array.flags.writeable:
+    if not values.flags.c_contiguous:
+        raise ArgumentError(f"{what} must be C-contiguous, and has the strides {values.strides}")
+    if is_written and not values.flags.writeable:
         raise ArgumentError(f"{what} is read-only")
-    return array.ctypes.data

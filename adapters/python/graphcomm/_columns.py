@@ -100,8 +100,12 @@ def _decoded(chunk: Any) -> Iterator[Any]:
     if not pa.types.is_dictionary(chunk.type):
         yield chunk
         return
+    # Arrow cannot take from views, which Polars gives.
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    values = chunk.dictionary
+    values = values.cast(plain[values.type]) if values.type in plain else values
     for first in range(0, len(chunk), _DECODED_ROWS):
-        yield chunk.slice(first, _DECODED_ROWS).dictionary_decode()
+        yield values.take(chunk.indices.slice(first, _DECODED_ROWS))
 
 
 def _from_arrow(piece: Any, place: Place) -> NDArray[Any] | Names:

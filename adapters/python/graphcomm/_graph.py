@@ -131,9 +131,7 @@ class Graph:
         shown = c.Graph.from_address(owner.pointer.value or 0)
         self.n, self.m, self.n_owned, self.n_ghost = shown.n, shown.m, shown.n_owned, shown.n_ghost
         self.is_undirected = shown.incoming.start == shown.outgoing.start
-        self.halo = Halo.__new__(Halo)._adopt(
-            owner, c_void_p(shown.halo), self.n_owned, self.n_ghost
-        )
+        self.halo = Halo.__new__(Halo)._adopt(owner, shown.halo, self.n_owned, self.n_ghost)
         self.comm = comm = _GraphComm(MPI.Intracomm.fromhandle(shown.comm))
         comm.owner = owner
 
@@ -260,15 +258,14 @@ class Graph:
     ) -> None:
         """The owner of `ids[i]` sets its entry of `owned` to `entry op values[i]`."""
         with agreed(self.comm) as same:
-            _buffers.require_array("owned", owned, self.n_owned)
-            target = _buffers.address("owned", owned, is_written=True)
+            _buffers.require_array("owned", owned, self.n_owned, is_written=True)
             element = _buffers.element_type(owned.dtype, owned.shape[1:])
             same["the dtype of owned"] = str(element)
             handle, wanted = _buffers.operation(op, owned.dtype), _columns.ids("ids", ids)
             sent = np.empty(len(wanted), element)
             if len(wanted):
                 np.copyto(sent, values)
-        buffers = len(wanted), wanted.ctypes.data, sent.ctypes.data, target
+        buffers = len(wanted), wanted.ctypes.data, sent.ctypes.data, owned.ctypes.data
         c.check(c.graph_push(self._pointer, _buffers.datatype(element), handle, *buffers))
 
     def contract(self, labels: ArrayLike) -> Graph:

@@ -11,12 +11,15 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _buffers, _columns
 from . import _library as c
-from ._buffers import address
 from ._errors import ArgumentError
 from ._loader import MPI
 from ._ranks import agreed, communicator
 
 _MOST_LAYOUTS = 64
+# NumPy's ABI puts an array's address first in its object. `array.ctypes.data` takes a microsecond.
+_DATA = object.__basicsize__
+_pointer_at: Any = c_void_p.from_address
+_argument = c_void_p.from_param
 
 
 class Halo:
@@ -41,13 +44,15 @@ class Halo:
             ghosts = _columns.ids("ghost_ids", ghost_ids)
         arguments = len(owned), owned.ctypes.data, len(ghosts), ghosts.ctypes.data
         owner = c.create(c.halo_create_ids, c.halo_free, comm.handle, *arguments)
-        self._adopt(owner, owner.pointer, len(owned), len(ghosts))
+        self._adopt(owner, owner.pointer.value, len(owned), len(ghosts))
 
-    def _adopt(self, owner: c.Owner, plan: c_void_p, n_owned: int, n_ghost: int) -> Halo:
-        self._owner, self._plan, self.n_owned, self.n_ghost = owner, plan, n_owned, n_ghost
+    def _adopt(self, owner: c.Owner, plan: int | None, n_owned: int, n_ghost: int) -> Halo:
+        self._owner, self._plan = owner, _argument(plan)
+        self.n_owned, self.n_ghost = n_owned, n_ghost
         # Calls release the GIL, and one thread at a time may use a plan.
         self._lock = threading.Lock()
-        self._layouts: dict[object, tuple[object, int]] = {}
+        # For the arrays' dtypes and shapes: the datatype, and the bytes owned and in ghosts.
+        self._layouts: dict[object, tuple[object, int, int]] = {}
         return self
 
     def array(self, dtype: DTypeLike = float, shape: int | tuple[int, ...] = ()) -> Array:
@@ -86,39 +91,45 @@ class Halo:
 
     def _buffers(
         self, values: NDArray[Any], ghosts: NDArray[Any] | None, writes_ghosts: bool
-    ) -> tuple[object, int, int]:
-        """The datatype, and the addresses of the owned elements and of the ghosts."""
-        try:
-            key: object = values.dtype, values.shape
-            if ghosts is not None:
-                key = key, ghosts.dtype, ghosts.shape
-            datatype, owned_bytes = self._layouts[key]
-        except (AttributeError, KeyError, TypeError):
-            # This raises unless both are arrays, and then the key is whole.
-            datatype, owned_bytes = self._layouts[key] = self._layout(values, ghosts)
-        if ghosts is None:
-            owned = address("values", values, True)
-            return datatype, owned, owned + owned_bytes
-        owned = address("values", values, not writes_ghosts)
-        first_ghost = address("ghosts", ghosts, writes_ghosts)
-        if (
-            owned - ghosts.nbytes < first_ghost < owned + owned_bytes
-            and ghosts.size
-            and values.size
-        ):
-            raise ArgumentError("values and ghosts overlap")
-        return datatype, owned, first_ghost
+    ) -> tuple[object, object, object]:
+        """The datatype, the owned elements and the ghosts, as arguments that need no conversion.
 
-    def _layout(self, values: NDArray[Any], ghosts: NDArray[Any] | None) -> tuple[object, int]:
-        _buffers.require_array("values", values, self.n_owned + (ghosts is None) * self.n_ghost)
+        A short exchange takes less time than all checks would, so they run once for each layout.
+        """
+        if type(values) is np.ndarray and values.flags.carray:
+            if ghosts is None:
+                if layout := self._layouts.get((values.dtype, values.shape)):
+                    owned = _pointer_at(id(values) + _DATA)
+                    return layout[0], owned, _argument(owned.value + layout[1])
+            elif type(ghosts) is np.ndarray and ghosts.flags.carray:
+                key = values.dtype, values.shape, ghosts.dtype, ghosts.shape
+                if layout := self._layouts.get(key):
+                    owned, other = _pointer_at(id(values) + _DATA), _pointer_at(id(ghosts) + _DATA)
+                    if not -layout[2] < other.value - owned.value < layout[1]:
+                        return layout[0], owned, other
+        return self._checked(values, ghosts, writes_ghosts)
+
+    def _checked(
+        self, values: NDArray[Any], ghosts: NDArray[Any] | None, writes_ghosts: bool
+    ) -> tuple[object, object, object]:
+        length = self.n_owned + (self.n_ghost if ghosts is None else 0)
+        _buffers.require_array("values", values, length, ghosts is None or not writes_ghosts)
         element = _buffers.element_type(values.dtype, values.shape[1:])
-        if ghosts is not None:
-            _buffers.require_array("ghosts", ghosts, self.n_ghost)
+        key: tuple[object, ...] = values.dtype, values.shape
+        if ghosts is None:
+            ghosts = values[self.n_owned :]
+        else:
+            _buffers.require_array("ghosts", ghosts, self.n_ghost, writes_ghosts)
             if (other := _buffers.element_type(ghosts.dtype, ghosts.shape[1:])) != element:
                 raise ArgumentError(f"values has elements of {element}, and ghosts of {other}")
+            if np.may_share_memory(values, ghosts):
+                raise ArgumentError("values and ghosts overlap")
+            key += ghosts.dtype, ghosts.shape
         if len(self._layouts) == _MOST_LAYOUTS:
             self._layouts.clear()
-        return c.Handle(_buffers.datatype(element)), self.n_owned * element.itemsize
+        datatype = c.Handle(_buffers.datatype(element))
+        self._layouts[key] = datatype, self.n_owned * element.itemsize, ghosts.nbytes
+        return datatype, _argument(values.ctypes.data), _argument(ghosts.ctypes.data)
 
 
 class Request:
@@ -149,7 +160,7 @@ class Array:
     def __init__(self, halo: Halo, dtype: DTypeLike, shape: int | tuple[int, ...]) -> None:
         self._halo = halo
         self._local = np.zeros(halo.n_owned + halo.n_ghost, (dtype, shape))
-        self._buffers = halo._buffers(self._local, None, True)
+        self._arguments = halo._plan, *halo._checked(self._local, None, True)
 
     @property
     def local(self) -> NDArray[Any]:
@@ -178,9 +189,8 @@ class Array:
 
     def update(self) -> None:
         """Sets each ghost to the element that it mirrors."""
-        halo = self._halo
-        with halo._lock:
-            status = c.halo_update(halo._plan, *self._buffers)
+        with self._halo._lock:
+            status = c.halo_update(*self._arguments)
         if status:
             c.check(status)
 

@@ -15,7 +15,7 @@ if [ "$1" = wheel ]; then
 else
   [ "$flavour" = openmpi ] || skip "it compiles the library, so one MPI is enough"
   git -C "$SOURCES" rev-parse HEAD >/dev/null || skip "the sources are no git checkout"
-  url=git+file://$SOURCES
+  url=git+file://localhost$SOURCES
 fi
 "$PYTHON" -m venv venv
 venv/bin/pip install --quiet "graphcomm[all] @ $url"

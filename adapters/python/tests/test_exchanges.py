@@ -39,8 +39,11 @@ def test_update(seed, element):
     source.flags.writeable = False
     apart, together = np.zeros_like(expected), np.zeros(len(owned) + len(expected), element)
     together[: len(owned)] = source
-    halo.update(source, apart)
+    # The second exchange with a layout skips most checks.
+    halo.update(together.copy())
+    halo.update(source, apart.copy())
     halo.update(together)
+    halo.update(source.copy(), apart)
     x = halo.array(element)
     x.owned = source
     with x.begin_update():
@@ -76,6 +79,7 @@ def test_bad_arrays_raise_before_any_message():
     good, frozen = np.arange(4.0), np.zeros(4)
     frozen.flags.writeable = False
     halo.update(good)
+    halo.update(good[:2], good[2:])
     for pattern, arrays in [
         ("must be a NumPy array", [[0.0] * 4]),
         ("must be a NumPy array", [pd.Series(good)]),
@@ -88,6 +92,7 @@ def test_bad_arrays_raise_before_any_message():
         ("ghosts is read-only", [np.zeros(2), frozen[:2]]),
         ("and ghosts of float32", [np.zeros(2), np.zeros(2, "f4")]),
         ("overlap", [good[:2], good[1:3]]),
+        ("overlap", [good[1:3], good[:2]]),
     ]:
         if RANK == 0:
             with pytest.raises(gc.ArgumentError, match=pattern):

@@ -40,6 +40,9 @@ NAME_COLUMNS = {
     "large": lambda it: pa.array(it, pa.large_string()),
     "view": lambda it: pa.array(it, pa.string_view()),
     "dictionary": lambda it: pa.array(it, pa.string()).dictionary_encode(),
+    "dictionary of views": lambda it: pa.DictionaryArray.from_arrays(
+        np.arange(len(it) + 1), pa.array(["x", *it], pa.string_view())
+    )[1:],
     "chunks": lambda it: pa.chunked_array([it[:1], [], it[1:2], it[2:]], pa.string()),
 }
 
@@ -180,3 +183,11 @@ def test_threads_take_turns_on_a_plan():
     g = gc.Graph(np.arange(2000), np.arange(2000) // 2, comm=MPI.COMM_SELF)
     with ThreadPoolExecutor(3) as pool:
         assert all(not it.any() for it in pool.map(lambda _: g.wcc(), range(30)))
+
+
+@pytest.mark.skipif(world.size > 1, reason="such a launcher starts each process alone")
+def test_launcher_of_another_mpi(monkeypatch):
+    monkeypatch.setenv("PMI_SIZE", "4")
+    monkeypatch.setenv("OMPI_COMM_WORLD_SIZE", "4")
+    with pytest.raises(gc.Error, match="another MPI's launcher"):
+        gc.Graph([1], [2])
