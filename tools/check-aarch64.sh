@@ -5,9 +5,10 @@ set -eu
 target=aarch64-unknown-linux-gnu
 has_standard_library() { [ -d "$(rustc --print target-libdir --target $target)" ]; }
 
-# conda-forge's standard library fits only conda-forge's compiler, so that comes too.
+# conda-forge's standard library fits only its compiler of the same version, so that comes too.
 if ! has_standard_library && command -v micromamba >/dev/null; then
-  [ -x "$1/rust/bin/cargo" ] || micromamba create -q -y -p "$1/rust" -c conda-forge rust rust-std-$target
+  [ -x "$1/rust/bin/cargo" ] ||
+    micromamba create -q -y -p "$1/rust" -c conda-forge rust=1.94.0 rust-std-$target=1.94.0
   PATH=$1/rust/bin:$PATH
 fi
 has_standard_library || rustup target add $target
