@@ -13,7 +13,7 @@ use crate::graph::build::{EdgeSupply, Input, Options, build};
 use crate::graph::rows::tasks::row_ranges;
 use crate::graph::{Graph, Merge, Threads, Tidying};
 use crate::halo::Plan;
-use crate::memory::{self, as_atomics};
+use crate::memory::{self, as_atomics, prefetch_beyond};
 use crate::mpi::ScalarOp;
 
 const ROUNDS_BEFORE_CONTRACTING: usize = 4;
@@ -79,14 +79,23 @@ fn find_pieces(
     let forest = as_atomics(&mut parents);
     threads.map(row_ranges(&rows.offsets), |range| {
         for (v, row) in range.clone().zip(rows.rows(range)) {
-            // Most edges find their ends under one parent already.
-            let mut above = forest[v].load(Relaxed);
-            for &u in row {
-                if forest[u as usize].load(Relaxed) != above && joins(v, u as usize) {
+            let parent = |u: u32| forest[u as usize].load(Relaxed);
+            let mut above = parent(v as u32);
+            let join = |above: &mut u32, u: u32| {
+                if parent(u) != *above && joins(v, u as usize) {
                     unite(forest, v as u32, u, is_shared);
-                    above = forest[v].load(Relaxed);
+                    *above = parent(v as u32);
+                }
+            };
+            // Most edges find their ends under one parent already, so eight share a branch.
+            let (groups, rest) = row.as_chunks::<8>();
+            for group in groups {
+                prefetch_beyond(group);
+                if group.iter().fold(0, |bits, &u| bits | (parent(u) ^ above)) != 0 {
+                    group.iter().for_each(|&u| join(&mut above, u));
                 }
             }
+            rest.iter().for_each(|&u| join(&mut above, u));
         }
         Ok(())
     })?;
