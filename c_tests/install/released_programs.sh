@@ -10,8 +10,12 @@ left_out=(
   '^diagnostics\.(table|trace|trace_is_json|unwritable_trace)(\.|$)'
   # These link the static library, and so would run the released code.
   '^hpcgraph\.cxx11\.' '^neighbors\.c_prototypes_static\.'
-  # This one wants the library to have the version of the headers.
-  '^library\.version\.'
+  # These want the library to have the version of the headers.
+  '^library\.version\.' '^transport\.lifetime\.'
+  # These count the calls that are passed to MPI, and want a set-up in a broadcast. CHANGELOG.md has
+  # the step for such programs.
+  '^pmpi\.(meaning|earning|chosen|none|rank_0_decides|misspelt|device_memory|failed_set_up)\.'
+  '^pmpi\.(profile|late_mpi|fortran_mpif_h|fortran_mpi|fortran_mpi_f08)\.'
   # This one wants the update calls to miss an edit of ghost_tasks.
   '^hpcgraph\.many_ranks\.'
   # These want a wrong graph, with a warning, from a cut, an undirected and a dynamic file.
