@@ -78,6 +78,7 @@ def _declare(name: str, *arguments: Any, result: Any = c_int) -> Callable[..., A
 _p = c_void_p
 version: str = _declare("version", result=c_char_p)().decode()
 _last_error = _declare("last_error", result=c_char_p)
+wait_until_read = _declare("detail_wait_until_read", result=None)
 vertex_id_type = _declare("vertex_id_type", result=Handle)
 
 graph_create = _declare("graph_create", Handle, _p, c_uint, _p)

@@ -1,5 +1,6 @@
 """Keeps the ranks together when something fails in Python on only some of them."""
 
+import atexit
 import os
 import sys
 import zlib
@@ -11,6 +12,7 @@ import numpy as np
 from mpi4py.run import set_abort_status
 
 from ._errors import ArgumentError, Error
+from ._library import wait_until_read
 from ._loader import MPI, family
 
 COMM_WORLD = MPI.COMM_WORLD
@@ -96,6 +98,8 @@ def _end_job(kind: type[BaseException], error: BaseException, trace: TracebackTy
     """A rank that died of an exception would wait in MPI_Finalize, and the others for it."""
     if _is_running() and MPI.COMM_WORLD.size > 1:
         set_abort_status(error)
+        # MPICH's launcher would drop a traceback that it has not read by the abort.
+        atexit.register(wait_until_read)
     _previous_hook(kind, error, trace)
 
 

@@ -42,6 +42,11 @@ const char *graphcomm_last_error(void);
  */
 void graphcomm_abort(const char *message);
 
+/**
+ * The wait of `graphcomm_abort`, for the Python package, whose jobs mpi4py ends.
+ */
+void graphcomm_detail_wait_until_read(void);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -47,3 +47,9 @@ pub unsafe extern "C" fn graphcomm_abort(message: *const c_char) {
     }
     abort_job()
 }
+
+/// The wait of `graphcomm_abort`, for the Python package, whose jobs mpi4py ends.
+#[unsafe(no_mangle)]
+pub extern "C" fn graphcomm_detail_wait_until_read() {
+    stderr::wait_until_read();
+}

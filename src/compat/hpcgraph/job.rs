@@ -19,8 +19,6 @@ use crate::stderr;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Before the first collective call the ranks cannot ask each other, so rank 0 goes first.
 const HEAD_START: Duration = Duration::from_secs(3);
-/// MPICH's launcher drops what it has not yet read when a rank aborts.
-const OUTPUT_DELAY: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy)]
 pub struct World {
@@ -116,6 +114,5 @@ pub fn end(line: &[u8]) -> ! {
     // SAFETY: null means every open stream.
     unsafe { libc::fflush(std::ptr::null_mut()) };
     stderr::write_line(line);
-    std::thread::sleep(OUTPUT_DELAY);
     abort_job()
 }

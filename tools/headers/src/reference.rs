@@ -38,7 +38,9 @@ pub fn files(header: impl Fn(&str) -> Result<String>) -> Result<Vec<(String, Str
             // Programs write HPCGraph's names without the prefix of their symbols.
             declarations.extend(documented(&header(path)?.replace("graphcomm_hpc_", "")));
         }
-        declarations.retain(|it| it.name != "note_old_objects");
+        declarations.retain(|it| {
+            it.name != "note_old_objects" && !it.name.starts_with("graphcomm_detail_")
+        });
         files.push((format!("docs/reference/{name}.md"), page(name, title, &declarations)?));
 
         declarations.retain(|it| it.is_call);
