@@ -69,7 +69,7 @@ pub fn with_dense_blocks(
     exchange: &dyn Fn(&SendBlocks, &mut ReceiveBlocks) -> Result<()>,
 ) -> Result<()> {
     let source = send.unwrap_or(receive.as_blocks());
-    source.require_packable(comm).and(receive.as_blocks().require_packable(comm))?;
+    source.require_packable(comm)?;
     let mut outgoing;
     let send = match send.and_then(Blocks::dense) {
         Some(dense) => dense,

@@ -13,9 +13,33 @@ use crate::abi::collectives::chosen::graphcomm_allgather;
 use crate::collectives::allgatherv;
 use crate::error::Result;
 use crate::mpi::{
-    Blocks, BlocksMut, IN_PLACE, MPI_Comm, MPI_Datatype, Peers, Placement, Tolerance, is_in_place,
+    Blocks, BlocksMut, Datatype, Elements, IN_PLACE, MPI_Comm, MPI_Datatype, Peers, Placement,
+    Tolerance, is_in_place,
 };
 use crate::preload::{Account, Collective, Reason, Shape};
+
+/// `count` is that of one block of an allgather, or of all blocks of an allgatherv.
+#[inline(always)]
+pub(super) fn gather_shape(
+    call: Collective,
+    count: usize,
+    datatype: &Datatype,
+    has_empty_block: bool,
+) -> OrPass<Shape> {
+    let shape = Shape::of_all(call, takeable_bytes(count, datatype.size)?);
+    Ok(Shape { synchronises: !has_empty_block, ..shape })
+}
+
+#[inline(always)]
+pub(super) fn take_allgatherv(
+    on: Ready,
+    shape: Shape,
+    own: Option<Elements>,
+    all: &mut BlocksMut,
+) -> Result<OrPass<()>> {
+    on.enter(shape.call, &[("bytes", shape.bytes.unwrap_or(0) as i64)])?;
+    allgatherv(on.context, own, all).map(Ok)
+}
 
 struct Gather<'a> {
     shape: Shape,
@@ -40,16 +64,11 @@ impl Gather<'_> {
             (Side::new(receive, Peers::All(account.size))?, own.transpose()?)
         };
         let shape = match all.placement {
-            Placement::Uniform(count) => {
-                Shape::of_all(call, takeable_bytes(count, all.datatype.size)?)
-            }
+            Placement::Uniform(count) => gather_shape(call, count, &all.datatype, false)?,
             _ => {
                 let counts = (0..account.size).map(|rank| all.count(rank));
-                let bytes = takeable_bytes(
-                    counts.clone().fold(0, usize::saturating_add),
-                    all.datatype.size,
-                )?;
-                Shape { synchronises: counts.min() != Some(0), ..Shape::of_all(call, bytes) }
+                let total = counts.clone().fold(0, usize::saturating_add);
+                gather_shape(call, total, &all.datatype, counts.min() == Some(0))?
             }
         };
         if let Some(own) = own {
@@ -90,9 +109,8 @@ impl Checked for Gather<'_> {
             let mut blocks = unsafe {
                 BlocksMut::new(Blocks::new(all.base, all.placement, &all.datatype, all.peers)?)
             };
-            on.enter(self.shape.call, &[("bytes", self.shape.bytes.unwrap_or(0) as i64)])?;
-            return allgatherv(on.context, own.map(|own| own.block(0)).transpose()?, &mut blocks)
-                .map(Ok);
+            let own = own.map(|own| own.block(0)).transpose()?;
+            return take_allgatherv(on, self.shape, own, &mut blocks);
         };
         let (recvbuf, recvtype, comm) = (all.base.cast_mut(), all.datatype.raw(), on.comm.raw());
         let (sendbuf, sendcount, sendtype) = own.map_or((IN_PLACE, 0, recvtype), |own| {

@@ -6,11 +6,12 @@
 
 use std::ffi::{c_int, c_void};
 
+use super::gathers::{gather_shape, take_allgatherv};
 use super::serve::{Checked, OrPass, Ready, succeeded, tolerate_short};
-use super::sides::{Counts, Described, takeable_bytes};
+use super::sides::{Counts, Described};
 use crate::abi::collectives::chosen::graphcomm_allgather;
 use crate::abi::sides::{BlockArguments, usual};
-use crate::collectives::{allgatherv, alltoall_dense};
+use crate::collectives::alltoall_dense;
 use crate::error::Result;
 use crate::mpi::{
     Blocks, BlocksMut, Comm, Datatype, Elements, Peers, Placement, ReceiveBlocks, SendBlocks,
@@ -128,8 +129,7 @@ impl UsualGather<'_> {
         let placement = unsafe { counts.placement(account.size) }.ok()?;
         let (shape, span) = match placement {
             Placement::Uniform(count) => {
-                let shape = Shape::of_all(call, takeable_bytes(count, datatype.size).ok()?);
-                (shape, 0..(count * account.size) as isize)
+                (gather_shape(call, count, datatype, false), 0..(count * account.size) as isize)
             }
             Placement::Varied { counts, displacements } => {
                 let (mut total, mut least, mut span) = (0, c_int::MAX, 0..0);
@@ -137,11 +137,11 @@ impl UsualGather<'_> {
                     (total, least) = (total + count as usize, least.min(count));
                     span = span.start.min(at as isize)..span.end.max(at as isize + count as isize);
                 }
-                let shape = Shape::of_all(call, takeable_bytes(total, datatype.size).ok()?);
-                (Shape { synchronises: least > 0, ..shape }, span)
+                (gather_shape(call, total, datatype, least == 0), span)
             }
             Placement::Large { .. } => return None,
         };
+        let shape = shape.ok()?;
         if !is_in_place(sendbuf) {
             let (count, size) = (placement.place(account.rank).1 as isize, datatype.size as isize);
             let start = sendbuf.addr().wrapping_sub(recvbuf.addr()) as isize;
@@ -172,13 +172,12 @@ impl Checked for UsualGather<'_> {
             };
             return succeeded(code).map(Ok);
         }
-        on.enter(shape.call, &[("bytes", shape.bytes.unwrap_or(0) as i64)])?;
         // SAFETY: the buffers hold these elements, and `of` found them apart.
         let (own, mut all) = unsafe {
             let own = (!is_in_place(sendbuf)).then(|| Elements::new(sendbuf, count, *datatype));
             let all = Blocks::new(recvbuf, placement, datatype, Peers::All(on.account.size))?;
             (own.transpose()?, BlocksMut::new(all))
         };
-        allgatherv(on.context, own, &mut all).map(Ok)
+        take_allgatherv(on, shape, own, &mut all)
     }
 }
