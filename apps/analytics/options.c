@@ -27,7 +27,7 @@ const char usage[] =
     "                  the columns of INPUT, by their names in its header or positions from 1\n"
     "  --names         the ids in INPUT are names, and so are those in --source and OUTPUT\n"
     "  --source ID     where bfs and sssp start; they need it\n"
-    "  --iterations N  for pagerank and cdlp (default 10, or 1000 with --tolerance)\n"
+    "  --iterations N  for pagerank and cdlp (default 10, or 10000 with --tolerance)\n"
     "  --damping D     for pagerank, from 0 to 1 (default 0.85)\n"
     "  --tolerance T   pagerank stops once the ranks change by less than T in sum\n"
     "  --help          show this text\n"
@@ -122,7 +122,7 @@ static void apply_values(options *it, char *value[VALUED]) {
   if (value[ITERATIONS])
     it->iterations = (int)parse_whole(it, valued[ITERATIONS].name, value[ITERATIONS], INT_MAX);
   else if (value[TOLERANCE])
-    it->iterations = 1000;
+    it->iterations = 10000;
   if (value[DAMPING])
     it->damping = parse_real(it, valued[DAMPING].name, value[DAMPING], 1, "from 0 to 1");
   if (value[TOLERANCE])

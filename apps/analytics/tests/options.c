@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
   const options it = parse("--source 18446744073709551615 bfs a b");
   CHECK(!it.mistake[0] && it.kernel == BFS && it.source == UINT64_MAX);
   CHECK_EQ(parse("pagerank a b").iterations, 10);
-  CHECK_EQ(parse("pagerank a b --tolerance 1e-9").iterations, 1000);
+  CHECK_EQ(parse("pagerank a b --tolerance 1e-9").iterations, 10000);
   CHECK_EQ(parse("pagerank a b --tolerance 1e-9 --iterations 7").iterations, 7);
   const options named = parse("bfs a b --source -5 --names --columns=,to,3");
   CHECK(!named.mistake[0] && strcmp(named.source_name, "-5") == 0 && !named.columns[0]);

@@ -157,7 +157,7 @@ public:
   }
   std::vector<double> lcc() const { return each_vertex<double>(graphcomm_lcc); }
   std::vector<double> pagerank(double damping = 0.85, double tolerance = 1e-9,
-                               int iterations = 1000) const {
+                               int iterations = 10000) const {
     return each_vertex<double>(graphcomm_pagerank, damping, tolerance, iterations);
   }
   Communities louvain(double resolution = 1) const {
