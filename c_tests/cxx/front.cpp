@@ -114,6 +114,10 @@ void exchanges(const Halo &halo) {
   CHECK(runs[0].size() == 2 && runs[0][1] == 10 * next + 2 && runs[1].empty());
   CHECK_THROWS(halo.updatev({0, 0, 1, rank == 0 ? 4 : 3}, mine), MPI_ERR_ARG,
                rank == 0 ? "items is 3, not 4" : "start");
+  // As in C, a rank without elements needs no `start`.
+  const auto mirror = Halo::from_global(MPI_COMM_WORLD, rank == 0 ? 1 : 0, {0});
+  const auto start = rank == 0 ? std::vector<int64_t>{0, 3} : std::vector<int64_t>{};
+  CHECK(mirror.updatev(start, mine).items.size() == 3);
 }
 
 void plans() {

@@ -148,11 +148,11 @@ public:
       cause = detail::wrong_length("items", std::size(items), static_cast<size_t>(start[n_owned_]));
     detail::Malloced<int64_t> ghost_start;
     detail::Malloced<T> ghost_items;
-    // A null `start` fails every rank.
+    // A null `start` fails every rank, unless this one has no element and so needs none.
     const int code =
         graphcomm_halo_updatev(get(), datatype<T>(), cause.empty() ? start.data() : nullptr,
                                std::data(items), &ghost_start.data, &ghost_items.data);
-    if (!cause.empty()) throw Error(code, cause.c_str());
+    if (code != MPI_SUCCESS && !cause.empty()) throw Error(code, cause.c_str());
     detail::check(code);
     return Runs<T>{ghost_start.to_vector(static_cast<int64_t>(n_ghost_) + 1),
                    ghost_items.to_vector(ghost_start.data[n_ghost_])};
