@@ -129,6 +129,25 @@ int graphcomm_f_halo_exchange(graphcomm_halo *halo, int64_t n_owned, const array
   return graphcomm_halo_reduce_changed(halo, type, by, ghosts, owned, flags + n_owned, flags, any);
 }
 
+// A reduce if there is an `op`. Owned elements and ghosts each count from 0.
+int graphcomm_f_halo_listed(graphcomm_halo *halo, int64_t n_owned, const array *values,
+                            const MPI_Fint *op, int64_t n, const int64_t *list, int64_t *n_arrived,
+                            int64_t *arrived, int64_t pending, int64_t *total) {
+  const MPI_Datatype type = datatype(values);
+  void *owned = values->data, *ghosts = after(values, n_owned);
+  if (!op)
+    return graphcomm_halo_update_listed(halo, type, owned, ghosts, n, list, n_arrived, arrived,
+                                        pending, total);
+  return graphcomm_halo_reduce_listed(halo, type, c_op(*op), ghosts, owned, n, list, n_arrived,
+                                      arrived, pending, total);
+}
+
+int graphcomm_f_halo_updatev(graphcomm_halo *halo, const int64_t *start, const array *items,
+                             int64_t **ghost_start, void **ghost_items) {
+  return graphcomm_halo_updatev(halo, datatype(items), start, items->data, ghost_start,
+                                ghost_items);
+}
+
 int graphcomm_f_graph_create(MPI_Fint comm, int64_t n_edges, const uint64_t *source,
                              const uint64_t *target, const double *weight, int64_t n_vertices,
                              const uint64_t *vertex, int options, graphcomm_graph **graph) {

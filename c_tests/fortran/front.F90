@@ -99,6 +99,9 @@ contains
     call halo%reduce_changed(wide, MPI_SUM, changed)
     CHECK(all(wide(:3) == [me, me, 2*me]) .and. changed(3) .and. .not. changed(1))
 
+    call listed(halo)
+    call runs(halo)
+
     call halo%update(gaps, ierror)
     FAILED("last dimension is 10, but the plan has 3 owned elements and 2 ghosts")
     call halo%reduce(z, MPI_MAX, ierror)
@@ -108,10 +111,57 @@ contains
     FAILED("null")
   end subroutine
 
+  subroutine listed(halo)
+    type(graphcomm_halo), intent(in) :: halo
+    integer :: u(2, 5), none(0)
+    integer, allocatable :: arrived(:)
+    integer(int64) :: total
+    u = me
+    u(:, 4:) = -1
+    call halo%update_listed(u, [2, 1], arrived, int(me, int64), total)
+    CHECK(all(u(:, 4) == -1) .and. all(u(:, 5) == next) .and. total == ranks*(ranks - 1)/2)
+    CHECK(size(arrived) == 1 .and. all(arrived == 5))
+    call halo%reduce_listed(u, MPI_SUM, [4], arrived)
+    CHECK(all(u(1, :3) == [me, me, me - 1]) .and. size(arrived) == 1 .and. all(arrived == 3))
+    call halo%reduce_listed(u, MPI_SUM, [5])
+    CHECK(all(u(2, :3) == [2*me, me, me - 1]))
+    call halo%update_listed(u, none, arrived)
+    CHECK(size(arrived) == 0)
+
+    call halo%reduce_listed(u, MPI_SUM, [4, 3], ierror=ierror)
+    FAILED("list(2) is 3, but this exchange sends 4 to 5")
+    ! With a total, one rank's mistake fails every rank.
+    call halo%update_listed(u, [1, merge(1, 2, me == 0)], arrived, total=total, ierror=ierror)
+    CHECK(ierror == MPI_ERR_ARG .and. size(arrived) == 0)
+    if (me == 0) FAILED("list(2) repeats the index 1")
+  end subroutine
+
+  ! Element 1 has as many items as its rank's number, element 2 has one, and element 3 has two.
+  subroutine runs(halo)
+    type(graphcomm_halo), intent(in) :: halo
+    integer(int64), allocatable :: ghost_start(:)
+    real(real64), allocatable :: ghost_items(:)
+    real(real64) :: items(me + 3)
+    integer(int64) :: start(4)
+    integer :: i
+    items = [(100*me + i, i=1, me + 3)]
+    start = [1, me + 1, me + 2, me + 4]
+    call halo%updatev(start, items, ghost_start, ghost_items)
+    CHECK(all(ghost_start == [1, 3, next + 3]) .and. size(ghost_items) == next + 2)
+    CHECK(all(nint(ghost_items) == 100*next + [next + 2, next + 3, (i, i=1, next)]))
+
+    call halo%updatev(start, items(merge(2, 1, me == 0):), ghost_start, ghost_items, ierror)
+    CHECK(ierror /= 0 .and. all(ghost_start == 1) .and. size(ghost_items) == 0)
+    if (me == 0) FAILED("past the end of items")
+    call halo%updatev(start - 1, items, ghost_start, ghost_items, ierror)
+    FAILED("count from 1")
+  end subroutine
+
   subroutine plans()
     type(graphcomm_halo) :: halo
     integer :: i, none(0)
-    integer, allocatable :: u(:, :)
+    integer, allocatable :: u(:, :), arrived(:)
+    integer(int64), allocatable :: start(:)
     call halo%create(MPI_COMM_WORLD, 10*me + [1, 2, 3], 10*next + [3, 1])
     call exchanges(halo)
     call halo%create(MPI_COMM_WORLD, 2_int64**40*me - [1, 2, 3], 2_int64**40*next - [3, 1])
@@ -125,6 +175,10 @@ contains
     u = reshape([(i, i=1, 4)], shape(u))
     call halo%update(u)
     if (me == 0) CHECK(all(u(:, 2) == [1, 2]))
+    call halo%update_listed(u, pack([1], me == 0), arrived)
+    CHECK(size(arrived) == size(u, 2)/2 .and. all(arrived == 2))
+    call halo%updatev([1_int64, pack([2_int64], me == 0)], pack([9], me == 0), start, arrived)
+    CHECK(size(arrived) == size(u, 2)/2 .and. all(arrived == 9) .and. size(start) == size(arrived) + 1)
     call halo%free()
 
     call halo%create(MPI_COMM_WORLD, 3, [next], [min(me, 1)], ierror)
