@@ -15,12 +15,15 @@ left_out=(
   # These count the calls that are passed to MPI, and want a set-up in a broadcast. CHANGELOG.md has
   # the step for such programs.
   '^pmpi\.(meaning|earning|chosen|none|rank_0_decides|misspelt|device_memory|failed_set_up)\.'
-  '^pmpi\.(profile|late_mpi|fortran_mpif_h|fortran_mpi|fortran_mpi_f08)\.'
+  '^pmpi\.(profile|sessions|late_mpi|fortran_mpif_h|fortran_mpi|fortran_mpi_f08)\.'
   # This one wants the update calls to miss an edit of ghost_tasks.
   '^hpcgraph\.many_ranks\.'
   # These want a wrong graph, with a warning, from a cut, an undirected and a dynamic file.
   '^formats\.(round_trip|notice\.(miscounted|undirected|deletions))\.'
 )
+# This one wants repeated neighbours paired as the standard says, which MPICH's own calls do not do.
+# CHANGELOG.md has that step too.
+[ "$flavour" != mpich ] || left_out+=('^pmpi\.differential\.')
 families='coexistence;collectives;crowds;diagnostics;formats;graph;halo;hpcgraph;library;neighbors'
 families+=';pmpi;routes;transport;two_sided'
 
