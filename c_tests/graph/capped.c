@@ -63,6 +63,18 @@ static int build(int kind, const graphcomm_graph *old, graphcomm_graph **graph) 
   return status ? status : graphcomm_graph_write(*graph, paths[2], MPI_UINT64_T, (*graph)->id);
 }
 
+// Leaves malloc nothing under the cap, as a program may that has filled its address space.
+static void **take_heap(void) {
+  void **taken = NULL;
+  for (size_t size = 32 << 10; size >= sizeof *taken; size = size > 1024 ? size / 2 : size - 8)
+    for (void **block; (block = malloc(size)); taken = block) *block = taken;
+  return taken;
+}
+
+static void give_back(void **taken) {
+  for (void **next; taken; taken = next) next = *taken, free(taken);
+}
+
 static bool works_under_cap(int kind, int culprit, rlim_t more, const graphcomm_graph *old) {
   check_case("%s, rank %d may grow by %ld KiB", kinds[kind], culprit, (long)(more >> 10));
   struct rlimit usual;
@@ -70,8 +82,10 @@ static bool works_under_cap(int kind, int culprit, rlim_t more, const graphcomm_
   malloc_trim(0);
   const struct rlimit cap = {address_space_in_use() + more, usual.rlim_max};
   if (check_rank() == culprit) REQUIRE(setrlimit(RLIMIT_AS, &cap) == 0);
+  void **taken = check_rank() == culprit && more == 0 ? take_heap() : NULL;
   graphcomm_graph *graph = NULL;
   const int status = build(kind, old, &graph);
+  give_back(taken);
   REQUIRE(setrlimit(RLIMIT_AS, &usual) == 0);
 
   char mine[512], first[sizeof mine];

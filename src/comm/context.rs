@@ -10,7 +10,7 @@ use super::unshared::UnsharedSlot;
 use crate::error::{Class, Error, Result};
 use crate::link::shared::{self, Offer, Rings};
 use crate::link::{LinkId, Links, Purpose, Requests, Room, Tags, Waiter};
-use crate::memory::Bytes;
+use crate::memory::{self, Bytes};
 use crate::mpi::{Attribute, Comm, MPI_Comm, PrivateComm};
 use crate::reduction::{KeptOperator, Operator};
 use crate::schedule::routing::Routes;
@@ -75,6 +75,7 @@ impl Context {
 
     #[cold]
     fn create(original: &Comm) -> Result<&Arc<Self>> {
+        memory::keep_spare();
         original.require_intra()?;
         let settings = Settings::read(&environment_of_rank_0(original)?)?;
         let (shared, index) = SharedComm::join(original)?;

@@ -16,8 +16,14 @@ struct Malloc;
 static ALLOCATOR: Malloc = Malloc;
 
 /// Runs `allocate` with a size of at least `size`, and asks for huge pages under a large block.
-fn with_huge_pages(size: usize, allocate: impl FnOnce(usize) -> *mut c_void) -> *mut u8 {
+/// A small one that fails gets a second try.
+fn obtain(size: usize, allocate: impl Fn(usize) -> *mut c_void) -> *mut u8 {
     if size < LARGE {
+        let block = allocate(size);
+        if !block.is_null() {
+            return block.cast();
+        }
+        super::spare::release_for(size);
         return allocate(size).cast();
     }
     // Linux aligns a mapping to huge pages when its length is a multiple of them.
@@ -36,7 +42,7 @@ fn with_huge_pages(size: usize, allocate: impl FnOnce(usize) -> *mut c_void) -> 
 unsafe impl GlobalAlloc for Malloc {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: both calls accept any size, and a layout's alignment is a power of two.
-        with_huge_pages(layout.size(), |size| unsafe {
+        obtain(layout.size(), |size| unsafe {
             if layout.align() <= MALLOC_ALIGNMENT {
                 libc::malloc(size)
             } else {
@@ -51,7 +57,7 @@ unsafe impl GlobalAlloc for Malloc {
             return unsafe { std::alloc::System.alloc_zeroed(layout) };
         }
         // SAFETY: `calloc` accepts any size.
-        with_huge_pages(layout.size(), |size| unsafe { libc::calloc(size, 1) })
+        obtain(layout.size(), |size| unsafe { libc::calloc(size, 1) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
@@ -60,7 +66,7 @@ unsafe impl GlobalAlloc for Malloc {
             return unsafe { std::alloc::System.realloc(block, layout, new_size) };
         }
         // SAFETY: the block came from the C allocator.
-        with_huge_pages(new_size, |size| unsafe { libc::realloc(block.cast(), size) })
+        obtain(new_size, |size| unsafe { libc::realloc(block.cast(), size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, _: Layout) {

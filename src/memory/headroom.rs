@@ -31,6 +31,7 @@ pub fn require_headroom() -> Result<()> {
         NoMem,
         "out of memory: under {mebibytes} MiB of address space is left"
     );
+    super::keep_spare();
     Ok(())
 }
 

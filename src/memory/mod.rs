@@ -12,6 +12,7 @@ mod limit;
 mod loan;
 mod lookahead;
 mod pool;
+mod spare;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
@@ -31,6 +32,7 @@ pub use loan::Loan;
 pub use lookahead::{Picked, for_each_index, prefetch, prefetch_at, prefetch_beyond};
 pub use pool::{Buffer, Pool};
 pub use rustix::param::page_size;
+pub use spare::keep_spare;
 
 fn exhausted<T>(len: usize) -> Error {
     let bytes = len as u128 * size_of::<T>() as u128;
