@@ -129,7 +129,8 @@ impl UsualGather<'_> {
         let placement = unsafe { counts.placement(account.size) }.ok()?;
         let (shape, span) = match placement {
             Placement::Uniform(count) => {
-                (gather_shape(call, count, datatype, false), 0..(count * account.size) as isize)
+                let shape = gather_shape(call, count, datatype, false).ok()?;
+                (shape, 0..(count * account.size) as isize)
             }
             Placement::Varied { counts, displacements } => {
                 let (mut total, mut least, mut span) = (0, c_int::MAX, 0..0);
@@ -137,11 +138,10 @@ impl UsualGather<'_> {
                     (total, least) = (total + count as usize, least.min(count));
                     span = span.start.min(at as isize)..span.end.max(at as isize + count as isize);
                 }
-                (gather_shape(call, total, datatype, least == 0), span)
+                (gather_shape(call, total, datatype, least == 0).ok()?, span)
             }
             Placement::Large { .. } => return None,
         };
-        let shape = shape.ok()?;
         if !is_in_place(sendbuf) {
             let (count, size) = (placement.place(account.rank).1 as isize, datatype.size as isize);
             let start = sendbuf.addr().wrapping_sub(recvbuf.addr()) as isize;
